@@ -1,0 +1,1 @@
+"""The sample that the embedded store opens with."""
