@@ -1,0 +1,85 @@
+"""Judging a whole run, and saving that as an evaluation."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..errors import SansoError
+from ..i18n import _
+from ..judge.model import Judge
+from ..judge.plan import Plan
+from ..judge.providers import provider_for
+from ..judge.runner import runner
+from ..store import Store
+from ..store.evaluations import write_evaluation
+from ..tasks import Progress
+from ..verdicts import Usage, Verdict
+from .works import Source
+
+
+@dataclass(frozen=True)
+class Evaluated:
+    run_id: str
+    works: int
+    unusable: int
+    """Traces that were left out because they failed, are unfinished or have an unknown shape."""
+    calls: int
+    cached: int
+    errors: int
+    seconds: float
+    usage: Usage
+
+
+def evaluate(
+    store: Store,
+    source: Source,
+    judge: Judge,
+    *,
+    repeats: int = 1,
+    concurrency: int | None = None,
+    name: str | None = None,
+    progress: Progress | None = None,
+) -> Evaluated:
+    """Works are written while later ones are still being judged. Cached verdicts cost nothing."""
+    source.require_works()
+    if not judge.rubric.layers:
+        raise SansoError(_("The rubric has no criteria. Add one first."))
+    if repeats < 1:
+        raise SansoError(_("Repeats must be at least 1."))
+    progress, started = progress or Progress(), time.monotonic()
+    provider = provider_for(judge, store)
+    plan = Plan(judge, source.works, provider.answerer, repeats)
+    progress.to_save = len(plan.works)
+    errors = 0
+
+    def verdicts() -> Iterator[list[Verdict]]:
+        nonlocal errors
+        # Started only once the run exists, so nothing is paid for if MLflow refuses to write.
+        job = progress.follow(runner().submit(provider, plan.requests, concurrency=concurrency))
+        for work in plan.works:
+            progress.raise_if_cancelled()
+            said = plan.verdicts_of(work, job.wait_for([call.key for call in plan.calls[work.key]]))
+            errors += sum(verdict.status == "error" for verdict in said)
+            yield said
+            progress.saved += 1
+
+    try:
+        run = write_evaluation(
+            store,
+            source.contents,
+            judge,
+            plan.works,
+            verdicts(),
+            answerer=provider.answerer,
+            repeats=repeats,
+            name=name,
+        )
+    finally:
+        if progress.job:
+            progress.job.cancel()  # stops the spending if the run failed half-way
+    job, seconds = progress.job, time.monotonic() - started
+    assert job is not None
+    left_out = len(source.contents.unusable)
+    return Evaluated(
+        run.id, len(plan.works), left_out, job.calls, job.cached, errors, round(seconds, 2), job.usage
+    )

@@ -1,0 +1,59 @@
+"""Judging a draft on chosen works. Results go to the cache and the screen only."""
+
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+
+from ..analysis.results import Results
+from ..judge.job import Job
+from ..judge.model import Judge
+from ..judge.plan import Plan
+from ..judge.providers import Provider
+from ..judge.request import Failure, Reply
+from ..judge.runner import Estimate, estimate, runner
+from ..verdicts import to_frame
+from ..works import Work
+
+LARGE_CALLS = 300
+LARGE_TOKENS = 1_000_000
+
+running: dict[Hashable, Job] = {}
+"""Each draft's latest preview, so that a reloaded page finds it again."""
+
+
+class Preview:
+    """What is known at this moment about one judge on some works."""
+
+    def __init__(self, judge: Judge, works: Sequence[Work], provider: Provider, repeats: int = 1) -> None:
+        self.provider = provider
+        self.plan = Plan(judge, works, provider.answerer, repeats)
+        self.requests = self.plan.requests
+
+    @cached_property
+    def outcomes(self) -> dict[str, Reply | Failure]:
+        return runner().known(self.requests)
+
+    @cached_property
+    def results(self) -> Results:
+        return Results(self.plan.judge.rubric, self.plan.works, to_frame(self.plan.verdicts(self.outcomes)))
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        """What it would take to fill in the rest."""
+        return estimate(self.requests, self.outcomes)
+
+    @property
+    def is_large(self) -> bool:
+        return self.estimate.calls > LARGE_CALLS or self.estimate.input_tokens > LARGE_TOKENS
+
+    def start(self, owner: Hashable) -> Job:
+        """Judge what is missing, in place of the owner's last preview."""
+        stop(owner)
+        for stale in "outcomes", "results", "estimate":  # failures are about to be tried again
+            self.__dict__.pop(stale, None)
+        running[owner] = runner().submit(self.provider, self.requests, urgent=True)
+        return running[owner]
+
+
+def stop(owner: Hashable) -> None:
+    if job := running.pop(owner, None):
+        job.cancel()

@@ -1,0 +1,1 @@
+"""Pure functions of verdict frames. The unit is always the work."""

@@ -1,0 +1,76 @@
+"""Importing works, judging them and reading the scores."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..actions import works as _works
+from ..actions.evaluate import Evaluated, evaluate
+from ..actions.rubrics import resolve_judge
+from ..actions.scores import score_table
+from ..files.works import read_works
+from ..progress_bar import with_progress_bar
+from ..rubric import Rubric
+from ..store import connect
+from ..store.evaluations import read_evaluation
+from ..store.runs import Run, get_run
+from ..works import Work
+
+
+def import_works(
+    works: str | Path | Sequence[Work],
+    *,
+    experiment: str,
+    name: str,
+    reference: bool = False,
+    attach_to: str | None = None,
+    strip_ruby: bool = False,
+    tracking_uri: str | None = None,
+) -> Run:
+    """Save a table, a folder of texts or a list of `Work` as a new run."""
+    found = read_works(Path(works)) if isinstance(works, str | Path) else works
+    store = connect(tracking_uri)
+    return with_progress_bar(
+        lambda progress: _works.import_works(
+            store,
+            found,
+            experiment,
+            name,
+            reference=reference,
+            without_ruby=strip_ruby,
+            attach_to=attach_to,
+            progress=progress,
+        )
+    )
+
+
+def judge(
+    run: str,
+    *,
+    rubric: str | Path | Rubric,
+    model: str | None = None,
+    inputs: Sequence[str] | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    references: Sequence[str] = (),
+    repeats: int = 1,
+    concurrency: int | None = None,
+    name: str | None = None,
+    tracking_uri: str | None = None,
+) -> Evaluated:
+    """Judge copies of a run's works, and save them as a new run."""
+    store = connect(tracking_uri)
+    source = _works.open_source(store, get_run(store, run), references)
+    source, the_judge = resolve_judge(store, source, rubric, model, inputs, parameters)
+    return with_progress_bar(
+        lambda progress: evaluate(
+            store, source, the_judge, repeats=repeats, concurrency=concurrency, name=name, progress=progress
+        )
+    )
+
+
+def scores(evaluation: str, *, tracking_uri: str | None = None) -> pd.DataFrame:
+    """One row per work, criterion and repeat."""
+    store = connect(tracking_uri)
+    return score_table(read_evaluation(store, get_run(store, evaluation)))

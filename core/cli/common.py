@@ -1,0 +1,33 @@
+"""What the subcommands share."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+RUBRIC_HELP = "a YAML file, a preset such as first-episode-en, or a saved NAME@VERSION"
+
+
+def add_command(
+    commands: Commands, name: str, run: Callable[[argparse.Namespace], int], summary: str
+) -> argparse.ArgumentParser:
+    parser = commands.add_parser(name, help=summary, description=summary)
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.set_defaults(command=run)
+    return parser
+
+
+def names(text: str) -> list[str]:
+    """A comma-separated list."""
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def emit(arguments: argparse.Namespace, data: Any, plain: str) -> None:
+    """The result, on standard output."""
+    print(json.dumps(data, allow_nan=False) if arguments.json else plain)
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)

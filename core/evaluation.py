@@ -1,0 +1,52 @@
+"""An evaluation: a run's works with their stored verdicts, and the judge that gave them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import pandas as pd
+
+from .analysis.results import Results
+from .i18n import _
+from .judge.model import Judge
+from .rubric import Rubric
+from .store.runs import Run
+from .works import Work
+
+Origin: TypeAlias = Literal["judged", "recorded", "imported", "notebook"]
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    run: Run
+    judge: Judge
+    answerer: str
+    """Who really answered under the judge's model name."""
+    origin: Origin
+    repeats: int
+    works: list[Work]
+    """References included. Their inputs hold the context values that the judge was given."""
+    verdicts: pd.DataFrame
+    """As `verdicts.to_frame` gives them."""
+    unplaced: list[str] = field(default_factory=list)
+    """A notebook's criteria whose layer nobody has chosen. No mean may be shown while there are any."""
+    unusable: int = 0
+    """Traces of the source run that failed or could not be read, and so were not judged."""
+
+    @property
+    def rubric(self) -> Rubric:
+        return self.judge.rubric
+
+    @cached_property
+    def results(self) -> Results:
+        return Results(self.rubric, self.works, self.verdicts)
+
+    @property
+    def provenance(self) -> str:
+        """Where the verdicts came from. It goes wherever they are shown."""
+        return {
+            "judged": _("Judged by {model}", model=self.judge.model),
+            "recorded": _("Recorded verdicts, model-labelled by {model}", model=self.judge.model),
+            "imported": _("Imported scores from {model}", model=self.judge.model),
+            "notebook": _("Judged with mlflow.genai.evaluate by {model}", model=self.judge.model),
+        }[self.origin]

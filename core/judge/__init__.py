@@ -1,0 +1,1 @@
+"""Judging: prompts, replies, providers, the cache and the runner."""

@@ -1,0 +1,81 @@
+"""Replies that were already paid for, by request key. Deleting the file costs only tokens."""
+
+import logging
+import sqlite3
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import astuple
+from pathlib import Path
+
+from cachetools import LRUCache
+
+from ..formats import FORMAT
+from ..verdicts import Usage
+from .request import Reply
+
+_BATCH = 500
+_log = logging.getLogger("sanso")
+
+
+class Cache:
+    """Memory in front of SQLite. If the disk fails, replies stay in memory and judging goes on."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = folder / f"cache-{FORMAT}.db"
+        self._lock = threading.Lock()
+        self._memory: LRUCache[str, Reply] = LRUCache(50_000)
+        self._connection: sqlite3.Connection | None = None
+        self._unsaved: dict[str, Reply] = {}
+        self.problem = ""
+        """Why the last write did not reach the disk, if it did not."""
+
+    def get(self, keys: Iterable[str]) -> dict[str, Reply]:
+        with self._lock:
+            found = {key: self._memory.get(key) or self._unsaved.get(key) for key in keys}
+            missing = [key for key, reply in found.items() if reply is None]
+            try:
+                for start in range(0, len(missing), _BATCH):
+                    batch = missing[start : start + _BATCH]
+                    query = f"SELECT * FROM replies WHERE key IN ({','.join('?' * len(batch))})"
+                    for key, text, *usage in self._open().execute(query, batch).fetchall():
+                        found[key] = self._memory[key] = Reply(text, Usage(*usage))
+            except sqlite3.Error as error:
+                self._recover(error)
+            return {key: reply for key, reply in found.items() if reply is not None}
+
+    def put(self, key: str, reply: Reply) -> None:
+        with self._lock:
+            self._memory[key] = self._unsaved[key] = reply
+            rows = ((key, reply.text, *astuple(reply.usage)) for key, reply in self._unsaved.items())
+            try:
+                with self._open() as connection:
+                    connection.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?, ?, ?)", rows)
+            except sqlite3.Error as error:
+                if not self.problem:
+                    _log.warning("Sanso cannot write its cache, %s: %s", self._file, error)
+                self.problem = f"{self._file}: {error}"
+                self._recover(error)
+            else:
+                self._unsaved.clear()
+                self.problem = ""
+
+    def _open(self) -> sqlite3.Connection:
+        if self._connection is None or not self._file.exists():
+            connection = sqlite3.connect(self._file, timeout=10, check_same_thread=False)
+            connection.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                "CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, text TEXT, input INTEGER,"
+                " output INTEGER, cached INTEGER, reasoning INTEGER)"
+            )
+            self._connection = connection
+        return self._connection
+
+    def _recover(self, error: sqlite3.Error) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+        if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            _log.warning("Sanso's cache, %s, is damaged. It is set aside, and a new one begins.", self._file)
+            with suppress(OSError):
+                self._file.replace(self._file.with_suffix(".damaged"))

@@ -1,0 +1,74 @@
+"""A batch of requests under way, as seen from any thread."""
+
+import threading
+import time
+from collections.abc import Collection, Mapping
+
+from ..errors import SansoError
+from ..i18n import _
+from ..verdicts import Usage
+from .request import Failure, Reply
+
+
+class Cancelled(SansoError):
+    def __init__(self) -> None:
+        super().__init__(_("Cancelled. The verdicts that had arrived are kept, and cost nothing next time."))
+
+
+class Job:
+    def __init__(self, total: int, cached: Mapping[str, Reply]) -> None:
+        self.total = total
+        self.outcomes: dict[str, Reply | Failure] = dict(cached)
+        self.cached = len(cached)
+        self.calls = 0
+        """Calls that a model answered. Asking again counts; a 429 or a server error does not."""
+        self.errors = 0
+        self.usage = Usage()
+        self.stopped: SansoError | None = None
+        self._started = self._last_change = time.monotonic()
+        self._changed = threading.Condition()
+
+    @property
+    def done(self) -> bool:
+        return self.stopped is not None or len(self.outcomes) == self.total
+
+    @property
+    def seconds(self) -> float:
+        return (self._last_change if self.done else time.monotonic()) - self._started
+
+    @property
+    def summary(self) -> str:
+        done, total = len(self.outcomes) - self.cached, self.total - self.cached
+        return _("{done:,} of {total:,} calls", done=done, total=total)
+
+    def wait(self, timeout: float | None = None) -> bool:
+        with self._changed:
+            return self._changed.wait_for(lambda: self.done, timeout)
+
+    def wait_for(self, keys: Collection[str]) -> dict[str, Reply | Failure]:
+        """The outcomes of these requests, as soon as they are in. Raises if the job stops first."""
+        with self._changed:
+            self._changed.wait_for(lambda: self.stopped or all(key in self.outcomes for key in keys))
+        if self.stopped:
+            raise self.stopped
+        return {key: self.outcomes[key] for key in keys}
+
+    def cancel(self) -> None:
+        """Send no more calls. Those in flight are paid for, so they still land in the cache."""
+        self.stop(Cancelled())
+
+    def stop(self, reason: SansoError) -> None:
+        with self._changed:
+            if not self.done:
+                self.stopped, self._last_change = reason, time.monotonic()
+            self._changed.notify_all()
+
+    def paid(self, usage: Usage) -> None:
+        self.calls += 1
+        self.usage += usage
+
+    def settle(self, key: str, outcome: Reply | Failure) -> None:
+        with self._changed:
+            self.errors += isinstance(outcome, Failure)
+            self.outcomes[key], self._last_change = outcome, time.monotonic()
+            self._changed.notify_all()

@@ -1,0 +1,140 @@
+"""The one place that calls models. It runs on its own thread, so jobs outlive pages."""
+
+import asyncio
+import threading
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from cachetools import LRUCache, cached
+
+from .. import settings
+from ..errors import SansoError
+from ..i18n import _, current, speaking
+from .cache import Cache
+from .gate import Gate
+from .job import Job
+from .providers.base import Provider
+from .request import Failure, Reply, Request
+from .retries import ask
+
+CONCURRENCY = 128
+TYPICAL_REPLY_TOKENS = 300
+
+
+class Estimate(NamedTuple):
+    calls: int
+    cached: int
+    input_tokens: int
+    output_tokens: int
+
+
+class Runner:
+    def __init__(self, folder: Path) -> None:
+        self.cache = Cache(folder)
+        self._gates: dict[str, Gate] = {}
+        self._flights: dict[str, asyncio.Event] = {}
+        self._failures: LRUCache[str, Failure] = LRUCache(20_000)
+        self._failures_lock = threading.Lock()
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=self._loop.run_forever, name="sanso-runner", daemon=True).start()
+
+    def estimate(self, requests: Mapping[str, Request]) -> Estimate:
+        return estimate(requests, self.cache.get(requests))
+
+    def known(self, keys: Collection[str]) -> dict[str, Reply | Failure]:
+        """Cached replies, and the latest failure of the others. A failure is shown, never reused."""
+        with self._failures_lock:
+            failures = {key: self._failures[key] for key in keys if key in self._failures}
+        return {**failures, **self.cache.get(keys)}
+
+    def submit(
+        self,
+        provider: Provider,
+        requests: Mapping[str, Request],
+        *,
+        concurrency: int | None = None,
+        urgent: bool = False,
+    ) -> Job:
+        """Start answering requests, given by key. `urgent` ones, which someone is watching, go first."""
+        settings.require_writable()
+        if concurrency is not None and concurrency < 1:
+            raise SansoError(_("Concurrency must be at least 1."))
+        job = Job(len(requests), self.cache.get(requests))
+        unpaid = {key: request for key, request in requests.items() if key not in job.outcomes}
+        with self._failures_lock:
+            for key in unpaid:
+                self._failures.pop(key, None)
+        workers = min(concurrency or CONCURRENCY, provider.capacity or len(unpaid), len(unpaid))
+        with speaking(current()):  # the loop's task inherits it
+            asyncio.run_coroutine_threadsafe(self._run(job, provider, unpaid, workers, urgent), self._loop)
+        return job
+
+    async def _run(
+        self, job: Job, provider: Provider, requests: Mapping[str, Request], workers: int, urgent: bool
+    ) -> None:
+        gate = self._gates.setdefault(provider.answerer, Gate(provider.capacity))
+        queue = _prefix_order(requests, workers)
+
+        async def work() -> None:
+            for key in queue:
+                if job.stopped:
+                    return
+                await self._settle(job, provider, gate, key, requests[key], 0 if urgent else 1)
+
+        try:
+            await asyncio.gather(*(work() for _worker in range(workers)))
+        except BaseException as error:  # whatever it was, nobody may be left waiting
+            job.stop(SansoError(_("Judging stopped unexpectedly: {cause}", cause=repr(error))))
+
+    async def _settle(
+        self, job: Job, provider: Provider, gate: Gate, key: str, request: Request, priority: int
+    ) -> None:
+        while key in self._flights:  # another job is already paying for this
+            await self._flights[key].wait()
+        if reply := self.cache.get([key]).get(key):
+            job.cached += 1
+            job.settle(key, reply)
+            return
+        self._flights[key] = asyncio.Event()
+        try:
+            outcome = await ask(provider, gate, job, request, priority)
+            if isinstance(outcome, Reply):
+                self.cache.put(key, outcome)
+            elif outcome:
+                with self._failures_lock:
+                    self._failures[key] = outcome
+            if outcome:
+                job.settle(key, outcome)
+        finally:
+            self._flights.pop(key).set()
+
+
+def estimate(requests: Mapping[str, Request], known: Mapping[str, Reply | Failure]) -> Estimate:
+    unpaid = [request for key, request in requests.items() if not isinstance(known.get(key), Reply)]
+    tokens = sum(request.subject.tokens + request.question.tokens for request in unpaid)
+    return Estimate(len(unpaid), len(requests) - len(unpaid), tokens, len(unpaid) * TYPICAL_REPLY_TOKENS)
+
+
+def _prefix_order(requests: Mapping[str, Request], width: int) -> Iterator[str]:
+    """One call per work and schema first, then the rest, which find that prefix in the provider's cache.
+
+    It goes `width` works at a time, so prefixes are still warm and works finish steadily.
+    """
+    by_subject: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for key, request in requests.items():
+        by_subject[request.subject.digest][id(request.question.schema)].append(key)
+    subjects = list(by_subject.values())
+    for start in range(0, len(subjects), width):
+        groups = [keys for subject in subjects[start : start + width] for keys in subject.values()]
+        yield from (keys[0] for keys in groups)
+        yield from (key for keys in groups for key in keys[1:])
+
+
+def runner() -> Runner:
+    """This process's runner."""
+    return _runner_in(settings.home())
+
+
+_runner_in = cached({}, condition=threading.Condition())(Runner)

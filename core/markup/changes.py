@@ -1,0 +1,81 @@
+"""Text differences, and scores before and after an edit."""
+
+import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+import pandas as pd
+from markupsafe import Markup
+
+from ..analysis.results import Results
+from ..i18n import _
+from ..rubric.diff import Change
+from .elements import join, muted, pick, tag, work_name
+from .reading import reasons
+from .scores import chip
+
+# Words in spaced scripts; runs of one script in Japanese.
+_TOKEN = re.compile(r"[一-鿿]+|[ぁ-ゖ]+|[ァ-ヺー]+|[^\W一-鿿ぁ-ヺ]+|\s+|.", re.DOTALL)
+_CONTEXT = 90
+
+
+def text_diff(before: str, after: str) -> Markup:
+    """Whole lines are matched first, which is quick and keeps a rewrite from dissolving into single words."""
+    old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
+    parts = []
+    for action, i, j, k, m in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        removed, added = "".join(old[i:j]), "".join(new[k:m])
+        parts.append(_unchanged(added) if action == "equal" else _word_diff(removed, added))
+    return tag("div", *parts, css="diff")
+
+
+def change_list(changes: Iterable[Change]) -> Markup:
+    return join(
+        tag("div", tag("b", change.summary), text_diff(change.before, change.after), css="change")
+        for change in changes
+    )
+
+
+def shift_cards(table: pd.DataFrame, before: Results, after: Results) -> Markup:
+    """For each row of `shifts`: the two scores, and the two rationales side by side."""
+    old_cells, new_cells = (side.cells(set(table["work"])) for side in (before, after))
+    cards = []
+    for key, name, was, change in zip(
+        table["work"], table["criterion"], table["was"], table["change"], strict=True
+    ):
+        work, old, new = after.by_key[key], old_cells[key, was], new_cells[key, name]
+        arrow = "▲" if change > 0 else "▼" if change < 0 else "="
+        scores = pick(chip(old), " → ", chip(new), f" {arrow}", css="cell", work=key, criterion=name)
+        heading = tag("header", tag("div", work_name(work), " ", muted(after.rubric.label(name))), scores)
+        sides = (
+            tag("div", tag("h5", title), reasons(verdicts, work.text, quotes=False))
+            for title, verdicts in ((_("Before"), old), (_("After"), new))
+        )
+        cards.append(
+            tag("article", heading, tag("div", *sides, css="pair"), css="moved" if change else "still")
+        )
+    return join(cards)
+
+
+def _word_diff(before: str, after: str) -> Markup:
+    old, new = _TOKEN.findall(before), _TOKEN.findall(after)
+    matcher = SequenceMatcher(None, old, new, autojunk=len(new) > 2000)
+    parts: list[object] = []
+    removed = added = ""
+    opcodes = matcher.get_opcodes()
+    for index, (action, i, j, k, m) in enumerate(opcodes):
+        # A word or two in common between two changes is chance, and reads better as part of them.
+        if action == "equal" and (j - i > 5 or index in (0, len(opcodes) - 1)):
+            parts += [_replaced(removed, added), _unchanged("".join(new[k:m]))]
+            removed = added = ""
+        else:
+            removed, added = removed + "".join(old[i:j]), added + "".join(new[k:m])
+    return join([*parts, _replaced(removed, added)])
+
+
+def _replaced(removed: str, added: str) -> Markup:
+    return join(tag(name, text) for name, text in (("del", removed), ("ins", added)) if text)
+
+
+def _unchanged(text: str) -> Markup:
+    return muted(f"{text[:_CONTEXT]} … {text[-_CONTEXT:]}" if len(text) > 3 * _CONTEXT else text)

@@ -1,0 +1,3 @@
+name: blank
+checks:
+  non_empty: true

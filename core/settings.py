@@ -1,0 +1,48 @@
+"""Settings from the environment."""
+
+import os
+from pathlib import Path
+
+from .errors import SansoError
+from .i18n import _
+
+
+def home() -> Path:
+    """The folder for the cache, drafts and the embedded store."""
+    folder = Path(os.environ.get("SANSO_HOME") or "~/.sanso").expanduser().absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise SansoError(
+            _(
+                "Cannot create {folder}: {cause}. Set SANSO_HOME to a folder that you can write to.",
+                folder=folder,
+                cause=error.strerror,
+            )
+        ) from None
+    return folder
+
+
+def tracking_uri() -> str | None:
+    return os.environ.get("MLFLOW_TRACKING_URI") or None
+
+
+def default_model() -> str | None:
+    return os.environ.get("SANSO_MODEL") or None
+
+
+def read_only() -> bool:
+    return os.environ.get("SANSO_READ_ONLY", "").lower() not in ("", "0", "false", "no")
+
+
+def require_writable() -> None:
+    """Called before every write and every model call."""
+    if read_only():
+        raise SansoError(_("Sanso is in read-only mode: it writes nothing and calls no model."))
+
+
+def fail_fast() -> None:
+    """Cut MLflow's minutes of retries to seconds. For our own processes only, never a user's notebook."""
+    os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "3")
+    os.environ.setdefault("MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR", "1")
+    os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "ERROR")

@@ -1,0 +1,138 @@
+"""Evaluations as MLflow runs of copied traces."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from statistics import fmean
+
+from ..errors import SansoError
+from ..evaluation import Evaluation, Origin
+from ..i18n import _, speaking
+from ..judge.model import Judge, context_of
+from ..judge.plan import skipped
+from ..judge.request import digest
+from ..rubric import Rubric
+from ..verdicts import Status, Verdict, score_of, to_frame
+from ..works import Work, counted
+from .assessments import judge_assessments, to_assessment, to_verdict
+from .connection import Store, reads
+from .notebook import read_notebook_evaluation
+from .runs import Run, note_tags, prompt_tags
+from .traces import RunContents, read_into
+from .writer import new_run
+
+
+def write_evaluation(
+    store: Store,
+    source: RunContents,
+    judge: Judge,
+    works: Sequence[Work],
+    verdicts: Iterable[Sequence[Verdict]],
+    *,
+    answerer: str,
+    origin: Origin = "judged",
+    repeats: int = 1,
+    name: str | None = None,
+    tags: Mapping[str, str] | None = None,
+) -> Run:
+    """Copy works into a new run. `verdicts` gives each work's in turn, and may still be arriving."""
+    rubric = judge.rubric
+    snapshot = {
+        "rubric": rubric.to_data(),
+        "model": judge.model,
+        "inputs": judge.inputs,
+        "parameters": dict(judge.parameters),
+        "answerer": answerer,
+        "origin": origin,
+        "repeats": repeats,
+    }
+    run_tags = {
+        "mlflow.runType": "genai_evaluate",
+        "sanso.kind": "evaluation",
+        "sanso.source_run": source.run.source_id,
+        **prompt_tags(source.prompts),
+        **note_tags("judge", snapshot),
+        **note_tags("unusable", len(source.unusable)),
+        **(tags or {}),
+    }
+    params = {"rubric": rubric.name, "rubric_digest": rubric.digest, "model": judge.model}
+    name = name or f"{source.run.name} · {rubric.name} {rubric.digest[:6]}"
+    in_figures = {work.key for work in counted(works)}
+    work_means: dict[str, list[float]] = defaultdict(list)
+    errors = 0
+    with new_run(store, source.run.experiment_id, name, len(works), run_tags, params) as writer:
+        for work, said in zip(works, verdicts, strict=True):
+            context = {name: value for name, value in context_of(work, rubric).items() if value}
+            assessments = [
+                to_assessment(
+                    verdict, writer.run.id, judge.model if verdict.criterion in rubric.criteria else None
+                )
+                for verdict in said
+                if verdict.status != "skipped"
+            ]
+            writer.add(replace(work, inputs={**work.inputs, **context}), assessments)
+            errors += sum(verdict.status == "error" for verdict in said)
+            for criterion, mean in _graded_means(said) if work.key in in_figures else ():
+                work_means[criterion].append(mean)
+        writer.metrics = {_metric_name(criterion): fmean(means) for criterion, means in work_means.items()}
+        writer.tags = {"sanso.errors": str(errors)}
+    return writer.run
+
+
+@reads
+def read_evaluation(store: Store, run: Run) -> Evaluation:
+    run.require_whole()
+    if run.kind != "evaluation":
+        return read_notebook_evaluation(store, run)
+    judge, snapshot = judge_of(run), run.note("judge")
+    rubric, contents = judge.rubric, RunContents(run)
+    verdicts: list[Verdict] = []
+    for work, info in read_into(store, contents):
+        said = [
+            to_verdict(assessment, note, work.key, rubric.layers[assessment.name])
+            for assessment, note in judge_assessments(info, run.id)
+            if assessment.name in rubric.layers
+        ]
+        with speaking(rubric.language):
+            verdicts += _completed(said, work, rubric, snapshot["origin"])
+    if len(contents.works) < run.size:
+        raise SansoError(_("Traces of the run {name} were deleted in MLflow. Evaluate again.", name=run.name))
+    details = (snapshot["answerer"], snapshot["origin"], snapshot["repeats"])
+    return Evaluation(run, judge, *details, contents.works, to_frame(verdicts), unusable=run.note("unusable"))
+
+
+def judge_of(run: Run) -> Judge:
+    """The judge of one of Sanso's evaluations, without reading its traces."""
+    snapshot = run.note("judge")
+    rubric = Rubric.from_data(snapshot["rubric"])
+    return Judge(rubric, snapshot["model"], tuple(snapshot["inputs"]), snapshot["parameters"])
+
+
+def _completed(said: list[Verdict], work: Work, rubric: Rubric, origin: Origin) -> list[Verdict]:
+    """With a row for each criterion that has no assessment, in the rubric's order."""
+    present = {verdict.criterion for verdict in said}
+    absent = {name: layer for name, layer in rubric.layers.items() if name not in present}
+    reasons = {verdict.criterion: verdict for verdict in skipped(rubric, work)} if absent else {}
+    for name, layer in absent.items():
+        status: Status = "skipped" if origin == "imported" else "error"
+        said.append(
+            reasons.get(name) or Verdict(work.key, layer, name, 0, status, None, _("No verdict is stored."))
+        )
+    order = {name: index for index, name in enumerate(rubric.layers)}
+    return sorted(said, key=lambda verdict: (order[verdict.criterion], verdict.repeat))
+
+
+def _graded_means(verdicts: Sequence[Verdict]) -> Iterator[tuple[str, float]]:
+    """One work's score per criterion. Diagnostics get no metric, since MLflow would rank runs by it."""
+    scores = defaultdict(list)
+    for verdict in verdicts:
+        if verdict.layer != "diagnostic" and (score := score_of(verdict)) is not None:
+            scores[verdict.criterion].append(score)
+    return ((criterion, fmean(values)) for criterion, values in scores.items())
+
+
+def _metric_name(criterion: str) -> str:
+    """MLflow refuses punctuation in a metric's name. A digest keeps two such names apart."""
+    safe = re.sub(r"[^\w -]", "_", criterion)
+    return f"{safe}/mean" if safe == criterion else f"{safe}-{digest(criterion)[:6]}/mean"

@@ -1,0 +1,84 @@
+"""A run that `mlflow.genai.evaluate` judged, read as an evaluation."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ..errors import SansoError
+from ..evaluation import Evaluation
+from ..i18n import _
+from ..judge.model import Judge
+from ..rubric import LAYERS, Rubric, preset
+from ..verdicts import Verdict, to_frame
+from ..works import input_fields
+from .assessments import judge_assessments, to_verdict
+from .connection import Store
+from .runs import Run, set_note
+from .traces import RunContents, read_into
+
+IGNORED = "ignored"
+_LENGTH_CHECK = re.compile(r"within_([1-9]\d*)_characters")
+
+
+def place_criteria(store: Store, run: Run, layers: Mapping[str, str]) -> None:
+    """Record the layer, or `IGNORED`, that a person chose for each of a notebook's criteria."""
+    set_note(store, run.id, "layers", {**(run.note("layers") or {}), **layers})
+
+
+def read_notebook_evaluation(store: Store, run: Run) -> Evaluation:
+    contents, method = RunContents(run), preset("first-episode-en")
+    placed: dict[str, Any] = {**method.layers, **(run.note("layers") or {})}
+    verdicts: dict[tuple[str, str], Verdict] = {}
+    instructions: dict[str, str] = {}
+    models: dict[str, None] = {}
+    for work, info in read_into(store, contents):
+        for assessment, note in judge_assessments(info, run.id):
+            name = assessment.name
+            layer = placed.setdefault(name, "requirement" if _LENGTH_CHECK.fullmatch(name) else None)
+            if layer == IGNORED:
+                continue
+            verdicts[work.key, name] = to_verdict(assessment, note, work.key, layer)  # the latest stands
+            instructions[name] = instructions.get(name) or (assessment.metadata or {}).get("guideline", "")
+            if assessment.source.source_type == "LLM_JUDGE":
+                models[assessment.source.source_id] = None
+    contents.require_known_shape()
+    if not verdicts:
+        raise SansoError(_("The run {name} has not been judged yet.", name=run.name))
+    names = [name for name in placed if name in instructions]
+    rubric = _rubric(run.name, {name: placed[name] for name in names}, instructions, method)
+    missing = [
+        Verdict(work.key, layer, name, 0, "skipped", rationale=_("No verdict is stored."))
+        for work in contents.works
+        for name, layer in rubric.layers.items()
+        if (work.key, name) not in verdicts
+    ]
+    model = ", ".join(models) or _("code")
+    judge = Judge(rubric, model, tuple(input_fields(contents.works)))
+    frame, unplaced = (
+        to_frame([*verdicts.values(), *missing]),
+        [name for name in names if placed[name] is None],
+    )
+    return Evaluation(
+        run, judge, model, "notebook", 1, contents.works, frame, unplaced, len(contents.unusable)
+    )
+
+
+def _rubric(
+    name: str, layers: Mapping[str, str | None], instructions: Mapping[str, str], method: Rubric
+) -> Rubric:
+    """As much of the notebook's rubric as its assessments tell."""
+    data: dict[str, Any] = {"name": " ".join(name.split())[:100], "checks": {}}
+    data |= {layer: {"criteria": {}} for layer in LAYERS}
+    for criterion, layer in layers.items():
+        length = _LENGTH_CHECK.fullmatch(criterion)
+        if layer == "requirement" and criterion == "non_empty":
+            data["checks"]["non_empty"] = True
+        elif layer == "requirement" and length and "max_characters" not in data["checks"]:
+            data["checks"]["max_characters"] = length[1]
+        elif layer:
+            label = method.label(criterion) if criterion in method.criteria else ""
+            data[layer]["criteria"][criterion] = {
+                "text": instructions[criterion].strip() or criterion,
+                "label": label,
+            }
+    return Rubric.from_data(data)

@@ -1,0 +1,163 @@
+"""Reading a run's traces as works."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from mlflow.exceptions import MlflowException
+
+from ..errors import SansoError
+from ..i18n import _
+from ..works import Work, as_text
+from . import shapes
+from .connection import Store, pages, reads, writes
+from .runs import Run, prompts_in, set_note
+
+CORRECTIONS_TAG = "sanso.context"
+_LONGEST_TAG = 4000
+_SPAN_BATCH = 50
+
+
+class Unusable(NamedTuple):
+    """A trace that is not a work."""
+
+    trace_id: str
+    reason: Literal["failed", "unfinished", "unknown_shape"]
+    preview: str
+
+
+@dataclass(eq=False)
+class RunContents:
+    run: Run
+    works: list[Work] = field(default_factory=list)
+    unusable: list[Unusable] = field(default_factory=list)
+    prompts: list[str] = field(default_factory=list)
+    example: Any = None
+    """One trace's request and response, to pick fields from. One of unknown shape, if there is any."""
+
+    def require_known_shape(self) -> None:
+        if not self.works and any(trace.reason == "unknown_shape" for trace in self.unusable):
+            raise SansoError(
+                _("Sanso cannot tell where the text is in these traces. Pick the fields on the Runs page.")
+            )
+
+
+def trace_infos(store: Store, run: Run) -> Iterator[list[Any]]:
+    """A run's own and linked traces, oldest first, in pages. They have assessments but no spans."""
+    for page in pages(
+        store.client.search_traces,
+        locations=[run.experiment_id],
+        run_id=run.id,
+        max_results=500,
+        order_by=["timestamp_ms ASC"],
+        include_spans=False,
+    ):
+        yield [trace.info for trace in page if "mlflow.trace.sourceScorer" not in trace.info.tags]
+
+
+def read_into(store: Store, contents: RunContents) -> Iterator[tuple[Work, Any]]:
+    """Fill in `contents`, giving each work with its trace's info on the way."""
+    run = contents.run
+    prompts, picked, seen = dict.fromkeys(run.prompts), run.note("fields"), set()
+    for infos in trace_infos(store, run):
+        recordings = _recordings(store, [info for info in infos if info.state == "OK"])
+        for info in infos:
+            if info.trace_id in seen:  # pages shift while a run is still being written
+                continue
+            seen.add(info.trace_id)
+            recorded = recordings.get(info.trace_id)
+            work = _work(info, recorded, picked) if recorded else None
+            if work is None:
+                reason: Any = (
+                    "failed" if info.state == "ERROR" else "unknown_shape" if recorded else "unfinished"
+                )
+                contents.unusable.append(Unusable(info.trace_id, reason, (info.request_preview or "")[:200]))
+                contents.example = recorded or contents.example
+                continue
+            contents.works.append(work)
+            contents.example = contents.example or recorded
+            prompts.update(dict.fromkeys(prompts_in(info.tags)))
+            yield work, info
+    contents.prompts = list(prompts)
+
+
+@reads
+def read_works(store: Store, run: Run) -> RunContents:
+    run.require_whole()
+    contents = RunContents(run)
+    for _work_and_info in read_into(store, contents):
+        pass
+    return contents
+
+
+@writes
+def correct_context(store: Store, run_id: str, corrections: Mapping[str, Mapping[str, str]]) -> None:
+    """Record a person's context values on original traces, by trace id. An empty value withdraws one."""
+    try:
+        for trace_id, values in corrections.items():
+            stored = json.loads(store.tracing.get_trace_info(trace_id).tags.get(CORRECTIONS_TAG, "{}"))
+            merged = {name: value.strip() for name, value in {**stored, **values}.items() if value.strip()}
+            text = json.dumps(merged, ensure_ascii=False)
+            if len(text) > _LONGEST_TAG:
+                raise SansoError(
+                    _("A work's context can have at most {limit:,} characters.", limit=_LONGEST_TAG)
+                )
+            store.tracing.set_trace_tag(trace_id, CORRECTIONS_TAG, text)
+    finally:
+        # Tells every dashboard that holds this run's works to read them again.
+        set_note(store, run_id, "corrected", time.time_ns())
+
+
+def _recordings(store: Store, infos: list[Any]) -> dict[str, dict[str, Any]]:
+    """Each trace's whole request and response. Only its root span has them uncut."""
+    in_database = [i.trace_id for i in infos if i.tags.get("mlflow.trace.spansLocation") == "TRACKING_STORE"]
+    in_files = {info.trace_id for info in infos}.difference(in_database)
+
+    def from_file(trace_id: str) -> Any:
+        try:
+            return store.tracing.get_trace(trace_id)
+        except MlflowException as error:
+            if error.error_code not in ("NOT_FOUND", "RESOURCE_DOES_NOT_EXIST"):
+                raise
+            return None
+
+    with ThreadPoolExecutor(8) as pool:
+        traces = list(filter(None, pool.map(from_file, in_files)))
+    for start in range(0, len(in_database), _SPAN_BATCH):
+        traces += store.tracing.store.batch_get_traces(in_database[start : start + _SPAN_BATCH], None)
+    return {
+        trace.info.trace_id: {"inputs": root.inputs, "outputs": root.outputs}
+        for trace in traces
+        if (root := next((span for span in trace.data.spans if span.parent_id is None), None))
+    }
+
+
+def _work(info: Any, recorded: dict[str, Any], picked: Mapping[str, Any] | None) -> Work | None:
+    metadata = info.trace_metadata
+    ours = "sanso.format" in metadata
+    inputs = dict(recorded["inputs"] or {}) if ours else shapes.inputs_of(recorded["inputs"])
+    text = shapes.text_of(recorded["outputs"])
+    if picked and (value := shapes.value_at(recorded, picked["text"])) is not None:
+        text = as_text(value)
+        if picked["inputs"]:
+            inputs = {_field_name(path): shapes.value_at(recorded, path) for path in picked["inputs"]}
+    if text is None:
+        return None
+    original = metadata.get("sanso.original", info.trace_id)
+    title = inputs.get("title") if isinstance(inputs.get("title"), str) else ""
+    return Work(
+        id=metadata.get("sanso.work_id", original),
+        text=text,
+        inputs=inputs,
+        title=metadata.get("sanso.title") or (title or "")[:200],
+        reference="sanso.reference" in metadata,
+        trace_id=original,
+        corrections=json.loads(info.tags.get(CORRECTIONS_TAG, "{}")),
+    )
+
+
+def _field_name(path: shapes.Path) -> str:
+    return ".".join(map(str, path)).removeprefix("inputs.")
