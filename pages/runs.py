@@ -1,0 +1,53 @@
+"""Runs: find a run, read its works, and set what judges get to see."""
+
+import streamlit as st
+
+from core import settings
+from core.i18n import _, ngettext
+from pages.widgets import controls, data, draft
+from pages.widgets.notices import md
+from pages.widgets.runs import browser, fields, importing, works
+
+writable = not settings.read_only()
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title(_("Runs"))
+    if writable:
+        st.button(_("Import works"), icon=":material/upload:", on_click=controls.open_dialog, args=["import"])
+        importing.import_dialog()
+with st.container():
+    browser.draw()
+
+if run := data.current_run():
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.header(md(run.name))
+        st.page_link("pages/tune.py", label=_("Tune a rubric on this run"), icon=":material/arrow_forward:")
+    source = data.source(run)
+    rubric = draft.for_source(source).history().head.rubric
+    with st.container():
+        works.unusable(source)
+        if lost := len(source.lost_references):
+            st.warning(
+                ngettext(
+                    "{n} attached reference run was deleted.",
+                    "{n} attached reference runs were deleted.",
+                    lost,
+                )
+            )
+    labels = {"works": _("Works")} if source.works else {}
+    if writable and source.works:
+        labels |= {"inputs": _("What judges see"), "references": _("Reference works")}
+    if writable and source.contents.example and not run.kind:
+        labels["fields"] = _("Trace fields")
+    if not labels:
+        source.require_works()
+    name, tab = controls.tabs(labels, f"run-tab {len(labels)}")
+    with tab:
+        match name:
+            case "works":
+                works.draw(source, rubric)
+            case "inputs":
+                fields.visible_inputs(source, rubric)
+            case "references":
+                importing.references(source, rubric)
+            case "fields":
+                fields.pick_fields(source)

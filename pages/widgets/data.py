@@ -1,0 +1,174 @@
+"""What pages read from MLflow, cached until it changes."""
+
+import time
+from dataclasses import replace
+
+import streamlit as st
+
+from core import drafts, i18n
+from core.actions.works import Source, open_source, source_run
+from core.evaluation import Evaluation
+from core.i18n import _
+from core.store import Store, runs
+from core.store.connection import NotFound
+from core.store.evaluations import read_evaluation
+from core.store.runs import Run
+from core.store.traces import RunContents, read_works
+
+from . import notices, state
+
+
+def epoch() -> float:
+    """Part of the key of cached lists, so that a reload or `refresh` gets new ones."""
+    started: float = st.session_state.setdefault("epoch", time.time())
+    return started
+
+
+def refresh() -> None:
+    st.session_state["epoch"] = time.time()
+
+
+def reread_everything() -> None:
+    """For changes that leave no mark on a run, such as an override in MLflow's UI."""
+    refresh()
+    _contents.clear()
+    _evaluation.clear()
+
+
+def experiments() -> dict[str, str]:
+    return _experiments(state.store(), state.store().address, epoch())
+
+
+def runs_in(experiment_id: str) -> list[Run]:
+    """Newest first, evaluations included."""
+    return _runs(state.store(), state.store().address, experiment_id, epoch())
+
+
+def sources_in(experiment_id: str) -> list[Run]:
+    """The runs that hold works of their own. An evaluation stands in for a source that was deleted."""
+    found = runs_in(experiment_id)
+    ids = {run.id for run in found}
+    return [
+        run for run in found if run.source_id == run.id or (run.source_id not in ids and not run.incomplete)
+    ]
+
+
+def evaluations_of(run: Run) -> list[Run]:
+    """Newest first, except that the sample leads with its main one."""
+    found = [
+        r
+        for r in runs_in(run.experiment_id)
+        if r.is_evaluation and not r.incomplete and run.id in (r.id, r.source_id)
+    ]
+    return [r for r in found if not r.is_sample] + [r for r in reversed(found) if r.is_sample]
+
+
+def trace_count(run: Run) -> int:
+    return run.size or _count(state.store(), run, run.id, epoch())
+
+
+def prompts_of(run: Run) -> list[str]:
+    return run.prompts if run.prompts or run.kind else _prompts(state.store(), run, run.id, epoch())
+
+
+def resolve_run() -> Run | None:
+    """Look up the chosen run, or a sensible one. Called once per redraw; pages then use `current_run`."""
+    store = state.store()
+    st.session_state["run"] = None
+    linked = state.chosen("run") or state.chosen("evaluation")
+    if run_id := linked or drafts.recall(f"run {store.address}"):
+        try:
+            picked = runs.get_run(store, run_id)
+        except NotFound as error:
+            if linked:
+                notices.warn(str(error))
+                state.choose_run(None)
+                return None
+        else:
+            return _use(source_run(store, picked), picked)
+    first = _first_run()
+    return _use(source_run(store, first), first) if first else None
+
+
+def current_run() -> Run | None:
+    run: Run | None = st.session_state.get("run")
+    return run
+
+
+def require_run() -> Run:
+    if run := current_run():
+        return run
+    st.info(_("Pick a run, or import some works, on the Runs page."))
+    st.page_link("pages/runs.py", label=_("Go to Runs"), icon=":material/arrow_forward:")
+    raise NothingToShow
+
+
+def source(run: Run) -> Source:
+    return open_source(state.store(), run, read=_read_works)
+
+
+def evaluation(run_id: str) -> Evaluation:
+    store = state.store()
+    run = runs.get_run(store, run_id)
+    with st.spinner(_("Reading the verdicts…")):
+        return _evaluation(store, run, _version(store, run, "layers"), i18n.current())
+
+
+class NothingToShow(Exception):
+    """Ends a page after its empty state."""
+
+
+def _use(run: Run, picked: Run) -> Run:
+    state.choose(run=run.id, **({"evaluation": picked.id} if picked.id != run.id else {}))
+    st.session_state["run"] = run
+    return run
+
+
+def _first_run() -> Run | None:
+    """The sample in the reader's language, or else the newest run that has traces."""
+    recent = [run for experiment_id in list(experiments())[:5] for run in sources_in(experiment_id)[:10]]
+    samples = [
+        run for run in recent if run.tags.get("sanso.sample") == i18n.current() and run.kind == "works"
+    ]
+    own = (run for run in recent if not (run.is_sample or run.incomplete) and trace_count(run))
+    return next(own, None) or (samples[-1] if samples else None)
+
+
+def _read_works(store: Store, run: Run) -> RunContents:
+    with st.spinner(_("Reading the works…")):
+        return replace(_contents(store, run, _version(store, run, "corrected")), run=run)
+
+
+def _version(store: Store, run: Run, note: str) -> tuple[object, ...]:
+    notes = (run.tags.get(f"sanso.{name}") for name in (note, "fields"))
+    return store.address, run.id, run.status, runs.count_traces(store, run), *notes
+
+
+@st.cache_resource(ttl=60, show_spinner=False)
+def _experiments(_store: Store, address: str, epoch: float) -> dict[str, str]:
+    return runs.list_experiments(_store)
+
+
+@st.cache_resource(ttl=60, max_entries=50, show_spinner=False)
+def _runs(_store: Store, address: str, experiment_id: str, epoch: float) -> list[Run]:
+    return runs.list_runs(_store, experiment_id)
+
+
+@st.cache_resource(ttl=60, show_spinner=False)
+def _count(_store: Store, _run: Run, run_id: str, epoch: float) -> int:
+    return runs.count_traces(_store, _run)
+
+
+@st.cache_resource(ttl=600, show_spinner=False)
+def _prompts(_store: Store, _run: Run, run_id: str, epoch: float) -> list[str]:
+    return runs.first_trace_prompts(_store, _run)
+
+
+@st.cache_resource(max_entries=12, show_spinner=False)
+def _contents(_store: Store, _run: Run, version: tuple[object, ...]) -> RunContents:
+    return read_works(_store, _run)
+
+
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _evaluation(_store: Store, _run: Run, version: tuple[object, ...], language: str) -> Evaluation:
+    return read_evaluation(_store, _run)

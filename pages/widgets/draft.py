@@ -1,0 +1,38 @@
+"""The draft rubric that this tab works on."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import streamlit as st
+
+from core.actions.works import Source
+from core.drafts import Draft
+from core.errors import SansoError
+from core.rubric import Rubric, preset
+from core.store.evaluations import judge_of
+from core.works import is_japanese
+
+from . import data, state
+
+
+def for_source(source: Source) -> Draft:
+    """One per experiment, so it carries over from one prompt version's run to the next, and per user."""
+    user = st.user.get("email") or st.user.get("sub") or ""
+    return Draft(f"{state.store().address} {source.run.experiment_id} {user}".strip(), _start(source))
+
+
+def edit(draft: Draft, change: Callable[[Rubric], Rubric]) -> None:
+    """Commit an edit, and have Tune judge what it changed."""
+    if draft.edit(change):
+        st.session_state.update({"preview-wanted": "draft", "replay": False})
+        state.choose(baseline=None)
+
+
+def _start(source: Source) -> Rubric:
+    """The rubric that the experiment was last judged with, or else the method's in the works' language."""
+    for run in data.runs_in(source.run.experiment_id):
+        if run.kind == "evaluation" and not (run.incomplete or run.is_sample):
+            with suppress(SansoError):  # a newer Sanso's rubric
+                return judge_of(run).rubric
+    japanese = any(is_japanese(work.text) for work in source.works[:3])
+    return preset("first-episode-ja" if japanese else "first-episode-en")

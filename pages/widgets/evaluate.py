@@ -1,0 +1,76 @@
+"""Starting an evaluation of a whole run."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.actions.evaluate import evaluate
+from core.actions.works import Source
+from core.evaluation import Evaluation
+from core.i18n import _, ngettext
+from core.judge.model import Judge
+from core.judge.plan import Plan
+from core.judge.providers import provider_for
+from core.judge.runner import Estimate, runner
+from core.tasks import Progress
+
+from . import controls, data, jobs, state
+from .notices import md
+
+
+def estimate_text(estimate: Estimate) -> str:
+    return ngettext(
+        "{n} call, about {input:,} tokens in and {output:,} out",
+        "{n} calls, about {input:,} tokens in and {output:,} out",
+        estimate.calls,
+        input=round(estimate.input_tokens, -2),
+        output=round(estimate.output_tokens, -2),
+    )
+
+
+def dialog(source: Source, judge: Judge, repeats: int = 1) -> None:
+    """Shows the cost and asks."""
+
+    def body() -> None:
+        source.require_works()
+        provider = provider_for(judge, state.store())
+        estimate = runner().estimate(Plan(judge, source.works, provider.answerer, repeats).requests)
+        what = ngettext(
+            "Judge {n} work with {model}, and save the copy as a new MLflow run.",
+            "Judge {n} works with {model}, and save the copies as a new MLflow run.",
+            len(source.works),
+            model=judge.model,
+        )
+        st.markdown(f"{md(what)}\n\n**{md(estimate_text(estimate))}**")
+        st.caption(_("Already paid for: {n:,}. The source traces gain no verdict.", n=estimate.cached))
+        name = st.text_input(_("Name of the new run"), placeholder=_("optional"))
+        if st.button(_("Start"), type="primary"):
+            _start(source, judge, repeats, name.strip() or None)
+            controls.close_dialog()
+
+    controls.dialog("evaluate", _("Evaluate the whole run"), body, "small")
+
+
+def retry_button(evaluation: Evaluation) -> None:
+    st.button(_("Retry failed"), icon=":material/replay:", on_click=controls.open_dialog, args=["evaluate"])
+    if st.session_state.get("dialog") == "evaluate":
+        dialog(
+            data.source(evaluation.run),
+            replace(evaluation.judge, answerer=evaluation.answerer),
+            evaluation.repeats,
+        )
+
+
+def _start(source: Source, judge: Judge, repeats: int, name: str | None) -> None:
+    store, run_id = state.store(), source.run.id
+
+    def work(progress: Progress) -> jobs.Finished:
+        done = evaluate(store, source, judge, repeats=repeats, name=name, progress=progress)
+        message = jobs.usage_text(done.calls, done.usage)
+        if done.errors:
+            message += " · " + ngettext("{n} error", "{n} errors", done.errors)
+        return jobs.Finished(
+            message, "pages/scores.py", {"run": run_id, "evaluation": done.run_id}, bool(done.errors)
+        )
+
+    jobs.post(_("Evaluate {name}", name=source.run.name), work)

@@ -1,0 +1,76 @@
+"""What surrounds every page: language, styles, access, notices and the URL."""
+
+import gc
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from core import i18n, settings
+from core.errors import SansoError
+from core.i18n import _
+from core.markup.elements import stylesheet
+
+from . import data, notices, state
+
+_HERE = Path(__file__).parent
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def begin() -> None:
+    st.set_page_config(
+        page_title="Sanso", page_icon=_HERE / "icon.svg", layout="wide", initial_sidebar_state=250
+    )
+    st.logo(_HERE / "logo.svg", icon_image=_HERE / "icon.svg")
+    st.html(_styles())
+    i18n.use_fallback(_session_language)
+    state.read_url()
+
+
+def show(sidebar: Callable[[], None], page: Callable[[], None]) -> None:
+    top, body = st.container(key="notices"), st.container()
+    with body, notices.errors_shown(), suppress(data.NothingToShow):
+        _require_access()
+        sidebar()
+        if not st.session_state.get("dialog"):
+            with top:
+                notices.draw()
+        page()
+    state.write_url()
+    _freeze_once()
+
+
+def _session_language() -> str:
+    """The user's switch, or else the browser's language. Callbacks and fragments need it too."""
+    if get_script_run_ctx(suppress_warning=True) is None:
+        return "en"
+    if "language" not in st.session_state:
+        browser = (st.context.locale or "en")[:2]
+        st.session_state["language"] = browser if browser in i18n.LANGUAGES else "en"
+    return str(st.session_state["language"])
+
+
+def _require_access() -> None:
+    """Serving other computers takes sign-in or read-only mode, since any visitor could spend the keys."""
+    if st.secrets.load_if_toml_exists() and "auth" in st.secrets:
+        if not st.user.is_logged_in:
+            st.button(_("Sign in"), on_click=st.login, type="primary")
+            raise data.NothingToShow
+    elif st.get_option("server.address") not in _LOOPBACK and not settings.read_only():
+        raise SansoError(
+            _("Sanso is listening for other computers. Set up Streamlit's sign-in, or SANSO_READ_ONLY=1.")
+        )
+
+
+@cache
+def _styles() -> str:
+    return f"<style>{stylesheet()}{(_HERE / 'page.css').read_text(encoding='utf-8')}</style>"
+
+
+@cache
+def _freeze_once() -> None:
+    """Keep the garbage collector from walking the libraries' objects in the middle of a job."""
+    gc.freeze()

@@ -1,0 +1,61 @@
+"""The dialog that opens a work: its text beside the judge's reasons."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from core.analysis.results import Results
+from core.i18n import _, ngettext
+from core.markup import reading
+from core.works import Work, count_characters
+
+from . import controls, state, view
+from .notices import md
+
+_HEIGHT = 660
+
+
+def open_work(choice: dict[str, str]) -> None:
+    state.choose(work=choice["work"], criterion=choice.get("criterion"))
+    controls.open_dialog("work")
+
+
+def dialog(works: dict[str, Work], side: Callable[[Work], list[str]], caption: str = "") -> None:
+    """`side` draws what stands beside the text, and gives the quotes to mark in it."""
+    work = works.get(state.chosen("work") or "")
+    if work is None:
+        if st.session_state.get("dialog") == "work":
+            st.session_state["dialog"] = None
+        _forget()
+        return
+
+    def body() -> None:
+        length = ngettext("{n} character", "{n} characters", count_characters(work.text))
+        st.caption(md(" · ".join(filter(None, [work.id, length, _("reference") * work.reference, caption]))))
+        left, right = st.columns([11, 9], gap="medium")
+        with right.container(height=_HEIGHT, border=False):
+            quotes = side(work)
+        with left.container(height=_HEIGHT, border=False):
+            view.html(reading.prose(work.text, quotes), "reader-text", reveal="mark")
+        state.write_url()
+
+    controls.dialog("work", work.label, body, "large", _forget)
+
+
+def verdict_dialog(results: Results, provenance: str) -> None:
+    def side(work: Work) -> list[str]:
+        names = results.rubric.names("quality") or list(results.rubric.layers)
+        opened = state.chosen("criterion") or next(iter(names), "")
+        view.html(reading.verdict_list(results, work, opened), "reader-verdicts", open_work, reveal=".opened")
+        if work.inputs:
+            with st.expander(_("Inputs")):
+                view.html(reading.fields(work.inputs), "reader-inputs")
+        return [
+            quote for verdict in results.cells([work.key])[work.key, opened] for quote in verdict.evidence
+        ]
+
+    dialog(results.by_key, side, provenance)
+
+
+def _forget() -> None:
+    state.choose(work=None, criterion=None)

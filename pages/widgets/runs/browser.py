@@ -1,0 +1,86 @@
+"""Finding a run."""
+
+import streamlit as st
+from markupsafe import Markup
+
+from core.i18n import _, ngettext
+from core.markup.elements import badge, join, muted, pick, table, table_row
+from core.store.runs import Run, get_run, run_id_in
+
+from .. import controls, data, state, view
+from ..notices import guarded
+
+PAGE = 8
+
+
+def draw() -> None:
+    current, experiments = data.current_run(), data.experiments()
+    experiment = state.chosen("experiment") or (
+        current.experiment_id if current else next(iter(experiments), None)
+    )
+    left, right = st.columns([2, 3])
+    with left:
+        controls.select(
+            _("Experiment"),
+            "experiment",
+            experiments,
+            experiment,
+            lambda picked: state.choose(experiment=picked),
+        )
+    query = right.text_input(
+        _("Find a run"),
+        key="find-run",
+        icon=":material/search:",
+        on_change=guarded(_open_if_pasted),
+        placeholder=_("Name, date or prompt; or paste a run id or an MLflow URL"),
+    )
+    if experiment is None:
+        st.info(_("This MLflow has no experiments yet. Import some works to begin."))
+        return
+    words = query.casefold().split()
+    found = [run for run in data.sources_in(experiment) if all(word in _searchable(run) for word in words)]
+    if not found:
+        st.info(_("No run here matches. Try another experiment, or import some works."))
+        return
+    place = st.container()
+    rows = [
+        _row(run, run.id == state.chosen("run")) for run in found[controls.page_of(len(found), PAGE, "runs")]
+    ]
+    with place:
+        header = [_("Run"), _("Date"), _("Works"), _("Prompt version"), _("Judged")]
+        view.html(table(header, rows), "runs", lambda choice: state.choose_run(choice["run"]))
+
+
+def _open_if_pasted() -> None:
+    text = st.session_state["find-run"]
+    if run_id_in(text) or "://" in text:
+        state.choose_run(get_run(state.store(), text).id)
+        st.session_state["find-run"] = ""
+        data.refresh()
+
+
+def _searchable(run: Run) -> str:
+    return " ".join([run.name, run.id, view.local_time(run.started), *run.prompts]).casefold()
+
+
+def _row(run: Run, current: bool) -> Markup:
+    evaluations = data.evaluations_of(run)
+    judged = (
+        ngettext("{n} evaluation", "{n} evaluations", len(evaluations))
+        if evaluations
+        else muted("" if run.kind == "references" else _("not yet"))
+    )
+    marks = {
+        "◆ " + _("references"): run.kind == "references",
+        _("model-written sample"): run.is_sample,
+        _("from a notebook"): run.is_evaluation and not run.kind,
+    }
+    name = join([pick(run.name, run=run.id), *(badge(mark) for mark, applies in marks.items() if applies)])
+    cells = [
+        name,
+        view.local_time(run.started),
+        f"{data.trace_count(run):,}",
+        ", ".join(data.prompts_of(run)),
+        judged,
+    ]
+    return table_row(cells, "current" if current else "")

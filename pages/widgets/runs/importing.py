@@ -1,0 +1,155 @@
+"""Importing works, and adding or attaching reference works."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from core.actions.works import Source, import_works, set_attached
+from core.errors import SansoError
+from core.files.tables import SUFFIXES
+from core.files.works import TEXT_SUFFIXES, read_uploads
+from core.i18n import _, ngettext
+from core.rubric import Rubric
+from core.store.runs import list_reference_runs
+from core.works import Work, has_ruby
+
+from .. import controls, data, state
+from ..notices import md, toast
+from .works import context_inputs
+
+
+def import_dialog() -> None:
+    def body() -> None:
+        files = _uploader()
+        works = _read(files)
+        experiment = st.text_input(_("Experiment"), placeholder=_("an existing or a new name"))
+        name = st.text_input(_("Name of the new run"), placeholder=files[0].name if files else "")
+        strip = _offer_to_strip_ruby(works)
+        if st.button(_("Import"), type="primary", disabled=not works):
+            with st.spinner(_("Saving…")):
+                run = import_works(
+                    state.store(),
+                    works,
+                    experiment.strip(),
+                    name.strip() or files[0].name,
+                    without_ruby=strip,
+                )
+            state.choose_run(run.id)
+            _done(len(works))
+
+    controls.dialog("import", _("Import works"), body)
+
+
+def references(source: Source, rubric: Rubric) -> None:
+    st.caption(
+        _("Reference works are judged and plotted beside this run's works, and never counted in its figures.")
+    )
+    attached = [contents.run.id for contents in source.attached]
+    experiments = data.experiments()
+    runs = [
+        *list_reference_runs(state.store(), list(experiments)),
+        *(contents.run for contents in source.attached),
+    ]
+    labels = controls.distinct(
+        {
+            run.id: f"{run.name} · {experiments.get(run.experiment_id, '')} ({run.size})"
+            for run in runs
+            if run.id != source.run.id
+        }
+    )
+
+    def attach(picked: list[str]) -> None:
+        for run_id in [*picked, *attached, *source.lost_references]:
+            if run_id not in picked or run_id not in attached:
+                set_attached(state.store(), source.run.id, run_id, run_id in picked)
+
+    controls.bound(
+        st.multiselect,
+        _("Attached reference runs"),
+        f"attached {source.run.id}",
+        attached,
+        attach,
+        options=list(labels),
+        format_func=labels.get,
+    )
+    st.button(
+        _("Add reference works"), icon=":material/add:", on_click=controls.open_dialog, args=["reference"]
+    )
+    controls.dialog("reference", _("Add reference works"), lambda: _add_references(source, rubric))
+
+
+def _add_references(source: Source, rubric: Rubric) -> None:
+    paste, upload = st.tabs([_("Paste"), _("Upload")])
+    title, text = paste.text_input(_("Title")), paste.text_area(_("Text"), height=200)
+    with upload:
+        works = _read(_uploader()) + (
+            [Work("", text.strip("\n"), title=title.strip()[:250])] if text.strip() else []
+        )
+    context = context_inputs(rubric, {}, _("none recorded"), "reference")
+    strip = _offer_to_strip_ruby(works)
+    if st.button(_("Add"), type="primary"):
+        if not works:
+            raise SansoError(_("Paste a text, or upload a file."))
+        # What a file says about a work wins over what is typed here for all of them.
+        works = [
+            replace(w, inputs={**w.inputs, **{k: v for k, v in context.items() if v and not w.input(k)}})
+            for w in works
+        ]
+        name = _("References: {titles}", titles=", ".join(work.label for work in works[:3]))
+        experiment = data.experiments()[source.run.experiment_id]
+        import_works(
+            state.store(),
+            works,
+            experiment,
+            name,
+            reference=True,
+            without_ruby=strip,
+            attach_to=source.run.id,
+        )
+        _done(len(works))
+
+
+def _uploader() -> list[Any]:
+    return st.file_uploader(
+        _("A table with a text column, or text files"),
+        [*SUFFIXES, *TEXT_SUFFIXES],
+        accept_multiple_files=True,
+        help=_("The columns work_id and title are optional. Any other column becomes an input."),
+    )
+
+
+def _read(files: list[Any]) -> list[Work]:
+    if not files:
+        return []
+    try:
+        works = read_uploads((file.name, file.getvalue()) for file in files)
+    except SansoError as error:  # shown in place, so the fields below keep what was typed
+        st.error(md(error))
+        return []
+    st.caption(
+        md(
+            ngettext(
+                "{n} work. It begins: {text}",
+                "{n} works. The first begins: {text}",
+                len(works),
+                text=works[0].text[:80],
+            )
+        )
+    )
+    return works
+
+
+def _offer_to_strip_ruby(works: list[Work]) -> bool:
+    found = any(has_ruby(work.text) for work in works)
+    return (
+        st.checkbox(md(_("Strip ruby: ｜漢字《かんじ》 becomes 漢字")), key="strip-ruby", value=True)
+        if found
+        else False
+    )
+
+
+def _done(count: int) -> None:
+    toast(ngettext("{n} work was added.", "{n} works were added.", count))
+    data.refresh()
+    controls.close_dialog()

@@ -1,0 +1,82 @@
+"""Everything that Tune's parts share during one redraw."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import streamlit as st
+
+from core.actions import preview
+from core.actions.preview import Preview
+from core.actions.works import Source
+from core.drafts import Draft, History, Step
+from core.errors import SansoError
+from core.judge.job import Job
+from core.judge.providers import Provider
+from core.rubric import Rubric
+from core.works import Work
+
+from .. import draft, model_picker, state
+from . import selection
+
+
+@dataclass
+class Bench:
+    source: Source
+    draft: Draft
+    history: History
+    works: list[Work]
+    repeats: int
+    provider: Provider | None = None
+    """None until a model is chosen, or while there is a `problem` with it."""
+    problem: str = ""
+    _previews: dict[int, Preview] = field(default_factory=dict)
+
+    @property
+    def rubric(self) -> Rubric:
+        return self.history.head.rubric
+
+    @cached_property
+    def baseline(self) -> Step | None:
+        """The "before": the step that the user picked, or else the one that the draft was edited from."""
+        picked = [step for step in self.history.steps if str(step.number) == state.chosen("baseline")]
+        return (
+            picked[0]
+            if picked and picked[0] != self.history.head
+            else self.history.parent_of(self.history.head)
+        )
+
+    @property
+    def job(self) -> Job | None:
+        return preview.running.get(self._owner)
+
+    def preview(self, step: Step | None = None) -> Preview:
+        """Of a step, or of the draft as it stands."""
+        step = step or self.history.head
+        assert self.provider is not None
+        if step.number not in self._previews:
+            judge = model_picker.judge_for(step.rubric, self.source)
+            self._previews[step.number] = Preview(judge, self.works, self.provider, self.repeats)
+        return self._previews[step.number]
+
+    def start(self, what: Preview) -> None:
+        what.start(self._owner)
+
+    def stop(self) -> None:
+        preview.stop(self._owner)
+
+    @property
+    def _owner(self) -> tuple[str, str]:
+        return self.draft.key, self.source.run.id
+
+
+def load(source: Source) -> Bench:
+    the_draft = draft.for_source(source)
+    bench = Bench(
+        source, the_draft, the_draft.history(), selection.chosen_works(source), selection.repeats(source)
+    )
+    if model_picker.model():
+        try:
+            bench.provider = model_picker.provider(fresh="preview-wanted" in st.session_state)
+        except SansoError as error:
+            bench.problem = str(error)
+    return bench

@@ -1,0 +1,97 @@
+"""Starting a preview, and watching it fill in."""
+
+import time
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from core.actions.preview import Preview
+from core.i18n import _
+from core.judge.job import Job
+from core.judge.runner import runner
+
+from .. import jobs
+from ..evaluate import estimate_text
+from ..notices import errors_shown, md
+from .bench import Bench
+
+_TICK = 0.2
+_SHORTEST_REDRAW_GAP = 1.0
+
+
+def want(what: str = "draft", confirmed: bool = False) -> None:
+    """From a callback: have the next redraw judge the `draft` or the `baseline`."""
+    st.session_state.update({"preview-wanted": what, "preview-confirmed": confirmed, "replay": False})
+
+
+def start_if_wanted(bench: Bench) -> str | None:
+    """Only an edit or a click gets here, never a link. Gives what is too large to start without asking."""
+    wanted, confirmed = (
+        st.session_state.pop("preview-wanted", None),
+        st.session_state.pop("preview-confirmed", False),
+    )
+    if not wanted or bench.provider is None:
+        return None
+    preview = _preview(bench, wanted)
+    if preview.is_large and not confirmed:
+        bench.stop()
+        return str(wanted)
+    with errors_shown():
+        bench.start(preview)
+    return None
+
+
+def status(bench: Bench, too_large: str | None) -> None:
+    job = bench.job
+    if too_large:
+        cost = estimate_text(_preview(bench, too_large).estimate)
+        st.warning(md(_("This is a large preview: {cost}.", cost=cost)))
+        with st.container(horizontal=True):
+            st.button(_("Run it"), type="primary", on_click=want, args=[too_large, True])
+            st.button(_("Not now"))
+    elif job and not job.done:
+        _watch(job, len(job.outcomes), time.monotonic())
+    else:
+        if job and job.stopped:
+            st.error(md(job.stopped))
+        facts = (
+            [
+                _(
+                    "Last preview: {usage} · {seconds:.1f} s",
+                    usage=jobs.usage_text(job.calls, job.usage),
+                    seconds=job.seconds,
+                )
+            ]
+            if job
+            else []
+        )
+        if (estimate := bench.preview().estimate).calls:
+            facts.append(_("Preview will take {cost}", cost=estimate_text(estimate)))
+        st.caption(md(" · ".join(facts) or _("Every score is already paid for.")))
+    if runner().cache.problem:
+        st.warning(
+            md(
+                _(
+                    "Verdicts are in memory only, as the cache cannot be written: {cause}",
+                    cause=runner().cache.problem,
+                )
+            )
+        )
+
+
+def _preview(bench: Bench, what: str) -> Preview:
+    return bench.preview(bench.baseline if what == "baseline" else None)
+
+
+@st.fragment(run_every=_TICK)
+def _watch(job: Job, drawn: int, drawn_at: float) -> None:
+    context = get_script_run_ctx()
+    # The page's own run must not wait. A tick waits on the job itself, so the end shows without delay.
+    if context and context.fragment_ids_this_run:
+        news = len(job.outcomes) > drawn and time.monotonic() - drawn_at > _SHORTEST_REDRAW_GAP
+        # While replies pour in, drawing some of them would only delay drawing them all.
+        if job.wait(2 * _TICK if news else _TICK * 0.75) or news:
+            st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress((len(job.outcomes) - job.cached) / max(job.total - job.cached, 1), job.summary)
+        st.button(_("Cancel"), key="cancel-preview", on_click=job.cancel, size="small")
