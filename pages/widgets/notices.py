@@ -12,7 +12,7 @@ from core.errors import SansoError
 
 _SECONDS = 8
 # No more than is needed, because screen readers get labels with the backslashes in.
-_SYNTAX = re.compile(r"[\\`*\[\]<>$~|&#]|(?<![^\W_])_|_(?![^\W_])|:(?=[^\s/])|^[-+=]|^\d+[.)]")
+_SYNTAX = re.compile(r"[\\`*\[\]<>$~|&#]|(?<![^\W_])_|_(?![^\W_])|:(?=[^\s/]|//)|(?<=www)\.|^[-+=]|^\d+[.)]")
 # Streamlit turns :name: into an emoji or icon, and -> into an arrow, even when they are escaped.
 _SHORTCODE = re.compile(r"(:(?=[\w/+-]+:)|(?<!\S)(?:<(?=->?\s|=\s)|[->~](?=[->=]\s)))")
 

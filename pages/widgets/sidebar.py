@@ -7,12 +7,14 @@ from core.errors import redact
 from core.i18n import _
 from core.sample.install import install_once
 from core.store.connection import typed_uri
+from core.store.runs import Run
 
 from . import controls, data, jobs, model_picker, state
 from .notices import md
 
 
-def draw() -> None:
+def draw(blind: bool) -> None:
+    """`blind` hides the run's name, which could tell a rater the prompt version."""
     with st.sidebar:
         # The connection is drawn first and shown last, so it is still there when MLflow is not.
         main, footer = st.container(), st.container()
@@ -22,17 +24,16 @@ def draw() -> None:
     with st.spinner(_("Opening MLflow…")):
         install_once(state.store())
     with main:
-        _run()
-        if not settings.read_only():
+        run = data.resolve_run()
+        if run and not blind:
+            _run(run)
+        if not (settings.read_only() or blind):
             model_picker.summary()
             jobs.board()
     controls.dialog("model", _("Judge model"), model_picker.choose)
 
 
-def _run() -> None:
-    run = data.resolve_run()
-    if run is None:
-        return
+def _run(run: Run) -> None:
     choices = {other.id: other.name for other in data.sources_in(run.experiment_id)}
     controls.select(_("Run"), "sidebar-run", choices | {run.id: run.name}, run.id, state.choose_run)
     st.caption(md(data.experiments().get(run.experiment_id, "")))
