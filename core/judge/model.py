@@ -21,6 +21,8 @@ class Judge:
     parameters: Mapping[str, Any] = field(default_factory=dict)
     answerer: str = ""
     """Who must be behind the model's name, if that is fixed."""
+    frozen_as: str = field(default="", compare=False)
+    """The name of the frozen judge that this is."""
 
     def __post_init__(self) -> None:
         if reserved := [name for name in self.parameters if name in _SET_BY_SANSO]:
@@ -31,6 +33,11 @@ class Judge:
         context = set(map(loose, self.rubric.context))
         chosen = sorted(name for name in self.inputs if loose(name) not in context)
         return {name: text for name in chosen if (text := as_text(work.inputs.get(name))).strip()}
+
+
+def upstream(answerer: str) -> str:
+    """Who answers, without the gateway's address: one MLflow can be reached under several."""
+    return answerer.partition(" through ")[0]
 
 
 def read_parameters(settings: Iterable[str]) -> dict[str, Any]:

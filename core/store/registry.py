@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import SansoError
 from ..i18n import _
 from ..rubric import Rubric, from_yaml, to_yaml
+from ..works import as_text
 from .connection import NotFound, Store, pages, reads, writes
 
 KIND_TAG = "sanso.kind"
@@ -23,9 +24,20 @@ class Version(NamedTuple):
     message: str
     saved: datetime
     tags: Mapping[str, str]
+    is_chat: bool = False
+    """Then `text` is its messages as JSON."""
 
     def __str__(self) -> str:
         return f"{self.name}@{self.number}"
+
+    @property
+    def turns(self) -> list[dict[str, Any]] | None:
+        """The messages of a chat prompt. None for a text prompt."""
+        return json.loads(self.text) if self.is_chat else None
+
+    @property
+    def readable(self) -> str:
+        return as_text(self.turns) if self.is_chat else self.text
 
 
 @reads
@@ -47,6 +59,7 @@ def list_versions(store: Store, name: str) -> list[Version]:
             version.commit_message or "",
             datetime.fromtimestamp(version.creation_timestamp / 1000, UTC),
             version.tags,
+            not isinstance(version.template, str),
         )
         for page in pages(store.client.search_prompt_versions, name)
         for version in page
@@ -66,8 +79,11 @@ def get_version(store: Store, reference: str) -> Version:
 
 
 @writes
-def save_version(store: Store, name: str, text: str, message: str = "", kind: str = "") -> Version:
+def save_version(
+    store: Store, name: str, template: str | list[dict[str, Any]], message: str = "", kind: str = ""
+) -> Version:
     """Add a version, unless the latest already says the same. Nothing is ever overwritten."""
+    text = template if isinstance(template, str) else json.dumps(template)
     if not _NAME.fullmatch(name):
         raise SansoError(_("MLflow allows only a–z, A–Z, digits, and . _ - in this name."))
     if len(text) > _LONGEST_TEXT:
@@ -77,7 +93,7 @@ def save_version(store: Store, name: str, text: str, message: str = "", kind: st
         raise SansoError(_("Something else in MLflow is named {name}. Choose another name.", name=name))
     if latest and latest.text == text:
         return latest
-    saved = store.client.register_prompt(name, text, message or None, {KIND_TAG: kind} if kind else {})
+    saved = store.client.register_prompt(name, template, message or None, {KIND_TAG: kind} if kind else {})
     return get_version(store, f"{name}@{saved.version}")
 
 
