@@ -1,0 +1,97 @@
+"""What people say about works: ratings, and audits of a judge's rationales."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from .i18n import _
+from .judge.request import digest
+from .rubric import Rubric
+from .verdicts import Value
+from .works import Work, counted, loose
+
+SOUND = "sound"
+MAX_RATER = 100
+HOLD_OUT_FROM = 20
+"""With fewer rated works, neither part would be large enough to tell anything."""
+HELD_OUT_SHARE = 0.3
+
+
+class Rating(NamedTuple):
+    work: str
+    """The work's key."""
+    rater: str
+    criterion: str
+    value: Value
+    """As it was given. Only a rubric can tell whether it is on the criterion's scale."""
+    note: str = ""
+    wording: str = ""
+    """`wording_of` the criterion that the rater read. Empty if that is not known."""
+    formerly: tuple[str, ...] = ()
+    """The criterion's earlier names, so that the rating also counts in earlier evaluations."""
+    time: int = 0
+
+    @property
+    def slot(self) -> tuple[str, ...]:
+        """A later rating in the same slot replaces this one."""
+        return self.work, loose(self.rater), self.criterion
+
+
+class Audit(NamedTuple):
+    work: str
+    rater: str
+    criterion: str
+    finding: str
+    """A key of `findings()`."""
+    rubric: str
+    """`version_of` the rubric that the judge was given."""
+    rationale: str
+    time: int = 0
+
+    @property
+    def slot(self) -> tuple[str, ...]:
+        return self.work, loose(self.rater), self.criterion, self.rubric, self.rationale
+
+
+def findings() -> dict[str, str]:
+    """What an audit can find: nothing, or one of the method's five faults."""
+    return {
+        SOUND: _("Sound"),
+        "invented": _("Invents motives or causes"),
+        "withholding": _("Takes withholding for an omission"),
+        "out_of_scope": _("Demands what the work does not set out to do"),
+        "repeated_flaw": _("Repeats a flaw that other criteria charged"),
+        "undistinguished": _("Does not tell 3, 4 and 5 apart"),
+    }
+
+
+def wording_of(rubric: Rubric, name: str) -> str:
+    section = rubric.section(rubric.layers[name])
+    return digest(rubric.criteria[name].text, section.scale, section.anchors)[:12]
+
+
+def version_of(rubric: Rubric) -> str:
+    return f"{rubric.name} {rubric.digest[:6]}"
+
+
+def criterion_named(rubric: Rubric, *names: str) -> str | None:
+    """The criterion or check that someone means by a name, an earlier name or a label."""
+    if exact := next(filter(None, map(rubric.current_name, names)), None):
+        return exact
+    typed = set(map(loose, names))
+    alike = [name for name in rubric.layers if typed & {loose(name), loose(rubric.label(name))}]
+    return alike[0] if len(alike) == 1 else None
+
+
+def rating_order(works: Iterable[Work]) -> list[Work]:
+    """Random, but the same for every rater, so that however far each gets, their ratings overlap."""
+    return sorted(works, key=lambda work: digest("order", work.key))
+
+
+def held_out(works: Sequence[Work], rated: Collection[str]) -> frozenset[str]:
+    """The rated works that tuning must not look at. The text decides, so equal texts stay on one side."""
+    candidates = [work for work in counted(works) if work.key in rated]
+    if len(candidates) < HOLD_OUT_FROM:
+        return frozenset()
+    return frozenset(
+        work.key for work in candidates if int(digest("held out", work.text)[:4], 16) < HELD_OUT_SHARE * 16**4
+    )
