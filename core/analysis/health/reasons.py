@@ -1,0 +1,142 @@
+"""Faults that show in what the judge wrote: its rationales and its quotes."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...i18n import _
+from ...works import Work, as_text
+from ..quotes import locate
+from ..results import Results
+from .finding import Excerpt, Finding, Outcome, Unchecked, listed, texts_of
+from .scores import SCALE_PLACE
+from .terms import sentences, terms
+
+FEWEST_RATIONALES = 4
+COMPLAINT_SHARE = 0.75
+COMPLAINT_WORKS_SHARE = 0.1
+HABIT_SHARE = 0.25
+MISSING_SHARE, MISSING_SHARE_OF_ONE, FEWEST_MISSING = 0.1, 0.25, 3
+_FAULT_FINDING = re.compile(
+    r"\b(?:but|however|yet|though|although|no|not|never|only|too|without|little|cap|caps|capped|at most)\b"
+    r"|n['’]t\b|\b(?:lack|weak|fail|flaw|miss|skip|limit|mere|poor|vague|generic|flat|passiv|formula|clich)"
+    r"|しかし|ただ|だが|ものの|ない|ず[、。]|欠|弱|乏し|不足|薄|上限|とどま|すぎ|過ぎ|受け身|受動|平板|定型|類型",
+    re.IGNORECASE,
+)
+
+
+class _Reason(NamedTuple):
+    criterion: str
+    score: float
+    text: str
+
+
+def repeated_complaint(results: Results) -> Iterator[Outcome]:
+    """One word of complaint in most of a work's quality rationales. References are read too."""
+    reasons = _quality_reasons(results)
+    readable = {key: said for key, said in reasons.items() if len(said) >= FEWEST_RATIONALES}
+    if not readable:
+        message = _("Repeated complaints need {n} quality rationales for a work.", n=FEWEST_RATIONALES)
+        yield Unchecked("halo", message)
+        return
+    habits = _habits([reason for said in reasons.values() for reason in said])
+    charged = {
+        key: excerpts
+        for key, said in readable.items()
+        if (excerpts := _charges(results.by_key[key], said, habits))
+    }
+    everywhere = any(len(excerpts) == len(readable[key]) for key, excerpts in charged.items())
+    if not everywhere and len(charged) < COMPLAINT_WORKS_SHARE * len(readable):
+        return
+    worst = sorted(charged, key=lambda key: -len(charged[key]))
+    message = _(
+        "One complaint is charged again and again in {count:,} of {n:,} works."
+        " For {work}, “{word}” comes up in {times} of {total} quality rationales.",
+        count=len(charged),
+        n=len(readable),
+        work=results.by_key[worst[0]].label,
+        word=charged[worst[0]][0].marks[0],
+        times=len(charged[worst[0]]),
+        total=len(readable[worst[0]]),
+    )
+    shown = tuple(excerpt for key in worst for excerpt in charged[key])
+    hit = {excerpt.criterion for excerpt in shown}
+    names = tuple(name for name in results.rubric.criteria if name in hit)
+    yield Finding("halo", names, message, len(readable), SCALE_PLACE, excerpts=shown)
+
+
+def ungrounded(results: Results) -> Iterator[Outcome]:
+    rubric = results.rubric
+    rows = results.verdicts[["work", "criterion", "evidence"]].itertuples(index=False, name=None)
+    quotes = dict.fromkeys(
+        Excerpt(key, name, quote)
+        for key, name, evidence in rows
+        for quote in evidence
+        if quote.strip() and name in rubric.criteria
+    )
+    if not quotes:
+        yield Unchecked("ungrounded", _("Needs verdicts with quotes."))
+        return
+    missing = [quote for quote in quotes if not _is_in(quote.text, results.by_key[quote.work])]
+    given, lost = (Counter(quote.criterion for quote in group) for group in (quotes, missing))
+    names = [
+        name
+        for name, count in lost.most_common()
+        if len(missing) >= MISSING_SHARE * len(quotes)
+        or count >= max(FEWEST_MISSING, MISSING_SHARE_OF_ONE * given[name])
+    ]
+    if names:
+        shown = tuple(quote for quote in missing if quote.criterion in names)
+        message = _(
+            "{missing:,} of {total:,} quotes are not in the text, most often for {criteria}."
+            " A reason that rests on them may be invented.",
+            missing=len(missing),
+            total=len(quotes),
+            criteria=listed(map(rubric.label, names[:3])),
+        )
+        n = len({quote.work for quote in quotes})
+        yield Finding("ungrounded", tuple(names), message, n, texts_of(rubric, names), excerpts=shown)
+
+
+def _is_in(quote: str, work: Work) -> bool:
+    """A quote from the inputs is misplaced, but not invented."""
+    if quote in work.text or locate(quote, work.text):
+        return True
+    return any(locate(quote, f"{name}: {as_text(value)}") for name, value in work.inputs.items())
+
+
+def _quality_reasons(results: Results) -> dict[str, list[_Reason]]:
+    """One rationale per work and criterion, since repeats are not more criteria."""
+    verdicts = results.verdicts
+    rows = verdicts[(verdicts["layer"] == "quality") & verdicts["score"].notna()]
+    rows = rows[rows["rationale"].astype(bool)].drop_duplicates(["work", "criterion"])
+    found = defaultdict(list)
+    for key, *reason in rows[["work", "criterion", "score", "rationale"]].itertuples(index=False, name=None):
+        found[key].append(_Reason(*reason))
+    return found
+
+
+def _habits(reasons: list[_Reason]) -> set[str]:
+    """Words that the judge also uses freely when it praises. They are its manner, not a complaint."""
+    praise = [reason.text for reason in reasons if reason.score >= 4]
+    counts = Counter(stem for text in praise for stem in terms(text))
+    return {stem for stem, count in counts.items() if count >= max(3, HABIT_SHARE * len(praise))}
+
+
+def _charges(work: Work, reasons: list[_Reason], habits: set[str]) -> list[Excerpt]:
+    """The sentences that hold the work's most repeated complaint, if it is repeated enough."""
+    by_stem: dict[str, dict[str, Excerpt]] = defaultdict(dict)
+    for reason in reasons:
+        for sentence in sentences(reason.text) if reason.score < 4 else ():
+            # A middling score has praise among its reasons, so there a sentence must find fault.
+            if reason.score <= 2 or _FAULT_FINDING.search(sentence):
+                for stem, word in terms(sentence).items():
+                    if stem not in habits and word not in reason.criterion:
+                        excerpt = Excerpt(work.key, reason.criterion, sentence, (word,))
+                        by_stem[stem].setdefault(reason.criterion, excerpt)
+    enough = max(FEWEST_RATIONALES, COMPLAINT_SHARE * len(reasons))
+    repeated = {stem: list(found.values()) for stem, found in by_stem.items() if len(found) >= enough}
+    # Names and things from the text come up in every rationale, and are no complaint.
+    subject = terms(f"{work.title}\n{work.text}") if repeated else {}
+    return max((found for stem, found in repeated.items() if stem not in subject), key=len, default=[])

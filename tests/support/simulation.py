@@ -1,0 +1,58 @@
+"""Seeded judges with and without planted faults. `python -m tests.support.simulation` prints the rates."""
+
+import numpy as np
+
+from core.analysis.health import examine
+from core.analysis.results import Results
+from core.rubric import Rubric
+from core.verdicts import Verdict, to_frame
+from core.works import Work
+
+NAMES = [f"c{index}" for index in range(8)]
+RUBRIC = Rubric.from_data({"quality": {"criteria": dict.fromkeys(NAMES, "Is it good?")}})
+# Rounding and noise weaken a correlation. These give 0.58 and 0.85 between the scores themselves.
+SOUND, HALO = 0.635, 0.92
+JUDGES = {
+    "sound": (None, {}),
+    "constant criterion": ("saturated", {"constant": True}),
+    "criteria at 0.85": ("halo", {"correlation": HALO}),
+    "random repeats": ("unstable", {"random_repeats": True}),
+    "length at 0.7": ("length_bias", {"length": 0.7}),
+}
+
+
+def results_of(scores, lengths=None):
+    """`scores` is works × criteria × repeats."""
+    works = [
+        Work(f"w{i}", "x" * int(n)) for i, n in enumerate([9] * len(scores) if lengths is None else lengths)
+    ]
+    verdicts = [
+        Verdict(f"w{work}", "quality", NAMES[criterion], repeat, "ok", float(score))
+        for (work, criterion, repeat), score in np.ndenumerate(scores)
+    ]
+    return Results(RUBRIC, works, to_frame(verdicts))
+
+
+def simulate(seed, works=30, correlation=SOUND, constant=False, random_repeats=False, length=0.0):
+    random = np.random.default_rng(seed)
+    impression, own = random.normal(size=(works, 1, 1)), random.normal(size=(works, 8, 1))
+    merit = 3 + np.sqrt(correlation) * impression + np.sqrt(1 - correlation) * own
+    scores = np.clip(np.round(merit + random.normal(0, 0.25, (works, 8, 2))), 1, 5)
+    if constant:
+        scores[:, 0] = 4
+    if random_repeats:
+        scores[:, 0] = random.integers(1, 6, (works, 2))
+    means = scores.mean(axis=(1, 2))
+    sizes = length * (means - means.mean()) / means.std() + np.sqrt(1 - length**2) * random.normal(size=works)
+    return results_of(scores, 1000 + 150 * sizes)
+
+
+def rate(kind, tries, **fault):
+    """How often the fault is found, or for `kind` None how often nothing is."""
+    found = [{f.kind for f in examine(simulate(seed, **fault)).findings} for seed in range(tries)]
+    return np.mean([kind in kinds if kind else not kinds for kinds in found])
+
+
+if __name__ == "__main__":
+    for title, (kind, fault) in JUDGES.items():
+        print(f"{title}: {rate(kind, 500, **fault):.1%}")
