@@ -48,7 +48,13 @@ def badge(text: object, css: str = "") -> Markup:
 
 def work_name(work: Work) -> Markup:
     """The work's label, as a button that opens it."""
-    return join([pick(work.label, work=work.key), badge("◆ " + _("reference")) if work.reference else None])
+    # An id such as 37 says nothing, so an untitled work shows its first words too.
+    hint = (
+        muted(" " + " ".join(work.text[:32].split()) + "…") if work.label == work.id and work.text else None
+    )
+    return join(
+        [pick(work.label, work=work.key), hint, badge("◆ " + _("reference")) if work.reference else None]
+    )
 
 
 def stylesheet() -> str:

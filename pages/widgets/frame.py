@@ -32,13 +32,16 @@ def begin() -> None:
 
 def show(sidebar: Callable[[], None], page: Callable[[], None]) -> None:
     top, body = st.container(key="notices"), st.container()
-    with body, notices.errors_shown(), suppress(data.NothingToShow):
-        _require_access()
-        sidebar()
-        if not st.session_state.get("dialog"):
-            with top:
-                notices.draw()
-        page()
+    try:
+        with body, suppress(data.NothingToShow):
+            _require_access()
+            sidebar()
+            page()
+    except SansoError as error:
+        top.error(notices.md(error), icon=":material/error:")
+    if not st.session_state.get("dialog"):
+        with top:
+            notices.draw()
     state.write_url()
     _freeze_once()
 

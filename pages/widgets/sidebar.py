@@ -48,8 +48,14 @@ def _footer() -> None:
     with st.container(horizontal=True, gap="small"):
         # The environment's credentials are for its own address, and must not follow a typed one.
         if not (settings.tracking_uri() or settings.read_only()):
-            st.button(_("Connect"), icon=":material/cable:", on_click=controls.open_dialog, args=["connect"])
-        st.button(_("Refresh"), icon=":material/refresh:", on_click=data.reread_everything)
+            st.button(
+                _("Connect"),
+                icon=":material/cable:",
+                size="small",
+                on_click=controls.open_dialog,
+                args=["connect"],
+            )
+        st.button(_("Refresh"), icon=":material/refresh:", size="small", on_click=data.reread_everything)
     controls.bound(
         st.segmented_control,
         "Language",
