@@ -3,10 +3,12 @@
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 
+import pandas as pd
+
 from ..analysis.results import Results
 from ..judge.job import Job
 from ..judge.model import Judge
-from ..judge.plan import Plan
+from ..judge.plan import Only, Plan
 from ..judge.providers import Provider
 from ..judge.request import Failure, Reply
 from ..judge.runner import Estimate, estimate, runner
@@ -15,6 +17,7 @@ from ..works import Work
 
 LARGE_CALLS = 300
 LARGE_TOKENS = 1_000_000
+FRESH_CALLS = 3
 
 running: dict[Hashable, Job] = {}
 """Each draft's latest preview, so that a reloaded page finds it again."""
@@ -23,9 +26,16 @@ running: dict[Hashable, Job] = {}
 class Preview:
     """What is known at this moment about one judge on some works."""
 
-    def __init__(self, judge: Judge, works: Sequence[Work], provider: Provider, repeats: int = 1) -> None:
+    def __init__(
+        self,
+        judge: Judge,
+        works: Sequence[Work],
+        provider: Provider,
+        repeats: int = 1,
+        only: Only | None = None,
+    ) -> None:
         self.provider = provider
-        self.plan = Plan(judge, works, provider.answerer, repeats)
+        self.plan = Plan(judge, works, provider.answerer, repeats, only)
         self.requests = self.plan.requests
 
     @cached_property
@@ -34,7 +44,7 @@ class Preview:
 
     @cached_property
     def results(self) -> Results:
-        return Results(self.plan.judge.rubric, self.plan.works, to_frame(self.plan.verdicts(self.outcomes)))
+        return self._results_of(self.plan)
 
     @cached_property
     def estimate(self) -> Estimate:
@@ -52,6 +62,29 @@ class Preview:
             self.__dict__.pop(stale, None)
         running[owner] = runner().submit(self.provider, self.requests, urgent=True)
         return running[owner]
+
+    def _results_of(self, plan: Plan) -> Results:
+        return Results(plan.judge.rubric, plan.works, to_frame(plan.verdicts(self.outcomes)))
+
+
+class Recheck(Preview):
+    """Fresh calls under both wordings, for the scores that `moved` (rows of `shifts.moved`) and no others."""
+
+    def __init__(self, before: Preview, after: Preview, moved: pd.DataFrame) -> None:
+        keys, first = set(moved["work"]), after.plan.repeats
+        works = [work for work in after.plan.works if work.key in keys]
+        old, new = (
+            dict.fromkeys(zip(moved["work"], moved[name], strict=True), range(first, first + FRESH_CALLS))
+            for name in ("was", "criterion")
+        )
+        super().__init__(after.plan.judge, works, after.provider, only=new)
+        self._earlier = Plan(before.plan.judge, works, after.provider.answerer, only=old)
+        self.requests |= self._earlier.requests
+
+    @property
+    def sides(self) -> tuple[Results, Results]:
+        """The fresh verdicts alone, before and after."""
+        return self._results_of(self._earlier), self.results
 
 
 def stop(owner: Hashable) -> None:

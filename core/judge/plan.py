@@ -12,6 +12,9 @@ from .prompt import question_for, subject_for
 from .reply import read_answer
 from .request import Failure, Reply, Request
 
+Only = Mapping[tuple[str, str], range]
+"""The repeat numbers to ask for, by work key and criterion. What it leaves out is not judged."""
+
 
 class Call(NamedTuple):
     work: str
@@ -30,7 +33,9 @@ class Call(NamedTuple):
 class Plan:
     """One call per work, criterion and repeat. `answerer` identifies the model behind the judge."""
 
-    def __init__(self, judge: Judge, works: Sequence[Work], answerer: str, repeats: int = 1) -> None:
+    def __init__(
+        self, judge: Judge, works: Sequence[Work], answerer: str, repeats: int = 1, only: Only | None = None
+    ) -> None:
         self.judge, self.works, self.repeats = judge, works, repeats
         rubric = judge.rubric
         questions = {name: question_for(judge, name) for name in rubric.criteria}
@@ -41,7 +46,7 @@ class Plan:
                 (name, Request(subject, question, repeat))
                 for name, question in questions.items()
                 if not skip_reason(rubric, work, name)
-                for repeat in range(repeats)
+                for repeat in (range(repeats) if only is None else only.get((work.key, name), ()))
             ]
             self.calls[work.key] = [
                 Call(work.key, rubric.layers[name], name, request, request.key(answerer))

@@ -8,9 +8,11 @@ import pandas as pd
 from markupsafe import Markup
 
 from ..analysis.results import Results
+from ..analysis.shifts import Sides
 from ..i18n import _
 from ..rubric.diff import Change
-from .elements import join, muted, pick, tag, work_name
+from ..verdicts import Verdict
+from .elements import badge, join, muted, pick, tag, work_name
 from .reading import reasons
 from .scores import chip
 
@@ -36,25 +38,35 @@ def change_list(changes: Iterable[Change]) -> Markup:
     )
 
 
-def shift_cards(table: pd.DataFrame, before: Results, after: Results) -> Markup:
-    """For each row of `shifts`: the two scores, and the two rationales side by side."""
-    old_cells, new_cells = (side.cells(set(table["work"])) for side in (before, after))
+def shift_cards(table: pd.DataFrame, before: Results, after: Results, fresh: Sides | None = None) -> Markup:
+    """For each row of `against_noise`: the two scores, and the two rationales side by side."""
+    keys = set(table["work"])
+    old_cells, new_cells = before.cells(keys), after.cells(keys)
+    old_fresh, new_fresh = (side.cells(keys) for side in fresh) if fresh else ({}, {})
+    badges = {"real": badge(_("beyond noise"), "real"), "noise": badge(_("within noise"))}
     cards = []
-    for key, name, was, change in zip(
-        table["work"], table["criterion"], table["was"], table["change"], strict=True
-    ):
+    rows = table[["work", "criterion", "was", "change", "reading"]].itertuples(index=False, name=None)
+    for key, name, was, change, reading in rows:
         work, old, new = after.by_key[key], old_cells[key, was], new_cells[key, name]
         arrow = "▲" if change > 0 else "▼" if change < 0 else "="
         scores = pick(chip(old), " → ", chip(new), f" {arrow}", css="cell", work=key, criterion=name)
-        heading = tag("header", tag("div", work_name(work), " ", muted(after.rubric.label(name))), scores)
+        title = tag("div", work_name(work), " ", muted(after.rubric.label(name)), badges.get(reading))
         sides = (
-            tag("div", tag("h5", title), reasons(verdicts, work.text, quotes=False))
-            for title, verdicts in ((_("Before"), old), (_("After"), new))
+            tag("div", tag("h5", side), reasons(verdicts, work.text, quotes=False), _fresh_scores(again))
+            for side, verdicts, again in (
+                (_("Before"), old, old_fresh.get((key, was))),
+                (_("After"), new, new_fresh.get((key, name))),
+            )
         )
-        cards.append(
-            tag("article", heading, tag("div", *sides, css="pair"), css="moved" if change else "still")
-        )
+        css = "moved" if change and reading != "noise" else "still"
+        cards.append(tag("article", tag("header", title, scores), tag("div", *sides, css="pair"), css=css))
     return join(cards)
+
+
+def _fresh_scores(verdicts: list[Verdict] | None) -> Markup | None:
+    judged = [verdict for verdict in verdicts or () if verdict.repeat]
+    chips = (tag("span", chip([verdict]), title=verdict.rationale) for verdict in judged)
+    return tag("div", muted(_("Fresh calls")), *chips, css="fresh") if judged else None
 
 
 def _word_diff(before: str, after: str) -> Markup:

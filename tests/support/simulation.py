@@ -1,10 +1,14 @@
 """Seeded judges with and without planted faults. `python -m tests.support.simulation` prints the rates."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from core.analysis import shifts
 from core.analysis.health import examine
 from core.analysis.results import Results
 from core.rubric import Rubric
+from core.rubric.edits import set_value
 from core.verdicts import Verdict, to_frame
 from core.works import Work
 
@@ -53,6 +57,27 @@ def rate(kind, tries, **fault):
     return np.mean([kind in kinds if kind else not kinds for kinds in found])
 
 
+def edit_readings(effect, tries):
+    """How the moved scores of six works read after fresh calls, if an edit adds `effect` to every score."""
+    edited, readings = set_value(RUBRIC, ("quality", "scale"), "Be fair."), []
+    for seed in range(tries):
+        random = np.random.default_rng(seed)
+        merit = random.uniform(1.5, 3, (6, 8, 1))
+        calls = [np.clip(np.round(merit + e + random.normal(0, 0.4, (6, 8, 4))), 1, 5) for e in (0, effect)]
+        first, fresh = (
+            (results_of(calls[0][..., part]), replace(results_of(calls[1][..., part]), rubric=edited))
+            for part in (slice(1), slice(1, None))
+        )
+        readings += shifts.against_noise(shifts.shifts(*first), first, fresh)["reading"].dropna().tolist()
+    return np.array(readings)
+
+
 if __name__ == "__main__":
     for title, (kind, fault) in JUDGES.items():
         print(f"{title}: {rate(kind, 500, **fault):.1%}")
+    print(f"criteria at 0.85 before rounding: {rate('halo', 500, correlation=0.85):.1%}")
+    for effect in 0, 1, 2:
+        readings = edit_readings(effect, 100)
+        print(
+            f"an edit worth {effect}: {(readings == 'real').mean():.1%} of {len(readings)} moves called real"
+        )

@@ -18,10 +18,14 @@ COMPLAINT_SHARE = 0.75
 COMPLAINT_WORKS_SHARE = 0.1
 HABIT_SHARE = 0.25
 MISSING_SHARE, MISSING_SHARE_OF_ONE, FEWEST_MISSING = 0.1, 0.25, 3
+_FAULT = re.compile(
+    r"\b(?:vague|generic|flat|passiv|formulaic|clich|expositor)|受け身|受動|平板|定型|類型|陳腐|説明的",
+    re.IGNORECASE,
+)
 _FAULT_FINDING = re.compile(
     r"\b(?:but|however|yet|though|although|no|not|never|only|too|without|little|cap|caps|capped|at most)\b"
-    r"|n['’]t\b|\b(?:lack|weak|fail|flaw|miss|skip|limit|mere|poor|vague|generic|flat|passiv|formula|clich)"
-    r"|しかし|ただ|だが|ものの|ない|ず[、。]|欠|弱|乏し|不足|薄|上限|とどま|すぎ|過ぎ|受け身|受動|平板|定型|類型",
+    r"|n['’]t\b|\b(?:lack|weak|fail|flaw|miss|skip|limit|mere|poor)"
+    r"|しかし|ただ|だが|ものの|ない|ず[、。]|欠|弱|乏し|不足|薄|上限|とどま|すぎ|過ぎ|" + _FAULT.pattern,
     re.IGNORECASE,
 )
 
@@ -120,7 +124,7 @@ def _quality_reasons(results: Results) -> dict[str, list[_Reason]]:
 def _habits(reasons: list[_Reason]) -> set[str]:
     """Words that the judge also uses freely when it praises. They are its manner, not a complaint."""
     praise = [reason.text for reason in reasons if reason.score >= 4]
-    counts = Counter(stem for text in praise for stem in terms(text))
+    counts = Counter(stem for text in praise for stem, word in terms(text).items() if not _FAULT.match(word))
     return {stem for stem, count in counts.items() if count >= max(3, HABIT_SHARE * len(praise))}
 
 
@@ -139,4 +143,5 @@ def _charges(work: Work, reasons: list[_Reason], habits: set[str]) -> list[Excer
     repeated = {stem: list(found.values()) for stem, found in by_stem.items() if len(found) >= enough}
     # Names and things from the text come up in every rationale, and are no complaint.
     subject = terms(f"{work.title}\n{work.text}") if repeated else {}
-    return max((found for stem, found in repeated.items() if stem not in subject), key=len, default=[])
+    complaints = [found for stem, found in repeated.items() if stem not in subject]
+    return max(complaints, key=lambda found: (len(found), bool(_FAULT.match(found[0].marks[0]))), default=[])

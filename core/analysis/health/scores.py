@@ -97,7 +97,9 @@ def halo(results: Results) -> Iterator[Outcome]:
         yield Unchecked("halo", _("Correlation needs two quality criteria that vary."))
     # Few works, or a single pair of criteria, reach the usual threshold too easily.
     threshold = HALO_CORRELATION if n >= HALO_WORKS and len(matrix) > 2 else PLAIN_HALO_CORRELATION
-    names = list(matrix) if _mean_pair(matrix) >= threshold else _bloc(matrix) if n >= HALO_WORKS else []
+    names = (
+        list(matrix.columns) if _mean_pair(matrix) >= threshold else _bloc(matrix) if n >= HALO_WORKS else []
+    )
     if names:
         message = _(
             "{count} criteria move as one: they correlate at {r} on average."

@@ -1,7 +1,10 @@
 """What an edit did: the text diff, the plot, and each score with both rationales."""
 
+import pandas as pd
 import streamlit as st
 
+from core import settings
+from core.actions.preview import FRESH_CALLS, Recheck
 from core.analysis import shifts
 from core.analysis.results import Results
 from core.charts import distributions
@@ -9,17 +12,29 @@ from core.i18n import _
 from core.markup import changes as markup
 from core.rubric.diff import changes
 
-from .. import controls, layers, reader, view
+from .. import controls, layers, paying, reader, view
+from ..evaluate import estimate_text
+from ..notices import guarded, md
+from .bench import Bench
 
 CARDS = 10
 
 
-def draw(before: Results | None, after: Results) -> None:
+def draw(before: Results | None, after: Results, live: Bench | None = None) -> None:
+    """`live` is None for stored results, such as a replay."""
     table = shifts.shifts(before, after) if before else None
+    recheck = _recheck(live, table) if live and table is not None else None
+    fresh = recheck.sides if recheck and recheck.outcomes else None
     # Each part has a slot of its own, so the plot is updated in place and not built anew.
     with st.container(gap="xsmall"):
         if before and table is not None:
             st.markdown("**" + (" ".join(shifts.tally(table)) or _("No score to compare yet.")) + "**")
+            table = shifts.against_noise(table, (before, after), fresh)
+            with st.container(gap="xsmall"):
+                if told := shifts.noise_tally(table):
+                    st.markdown(told)
+                if live and recheck:
+                    _offer(live, recheck)
             edited = changes(before.rubric, after.rubric)
             with st.expander(_("What changed")) if len(edited) > 2 else st.container():
                 view.html(markup.change_list(edited), "tune-diff")
@@ -28,7 +43,7 @@ def draw(before: Results | None, after: Results) -> None:
             plot(after, before)
     if before and table is not None and not table.empty:
         page = table.iloc[controls.page_of(len(table), CARDS, "shifts")]
-        view.html(markup.shift_cards(page, before, after), "tune-shifts", reader.open_work)
+        view.html(markup.shift_cards(page, before, after, fresh), "tune-shifts", reader.open_work)
 
 
 def plot(after: Results, before: Results | None = None) -> None:
@@ -41,3 +56,29 @@ def plot(after: Results, before: Results | None = None) -> None:
     )
     if references := [work for work in after.works if work.reference][: layers.PINNED_REFERENCES]:
         view.chart(distributions.quality_bars(after, references, before), "tune-references", reader.open_work)
+
+
+def _recheck(bench: Bench, table: pd.DataFrame) -> Recheck | None:
+    moved = shifts.moved(table, bench.rubric)
+    return None if moved.empty else Recheck(bench.preview(bench.baseline), bench.preview(), moved)
+
+
+def _offer(bench: Bench, recheck: Recheck) -> None:
+    if not recheck.estimate.calls or settings.read_only() or (bench.job and not bench.job.done):
+        return
+
+    def start() -> None:
+        paying.require_same_model(recheck.provider)
+        bench.start(recheck)
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        st.button(
+            _("Repeat what moved"),
+            icon=":material/replay:",
+            size="small",
+            help=_(
+                "Real or noise? Each score that moved gets {n} fresh calls under each wording.", n=FRESH_CALLS
+            ),
+            on_click=guarded(start),
+        )
+        st.caption(md(estimate_text(recheck.estimate)))

@@ -1,0 +1,37 @@
+"""A stored evaluation's health, and its probes, from what a user names."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from .. import settings
+from ..analysis.health import Health, examine
+from ..errors import SansoError
+from ..evaluation import Evaluation
+from ..i18n import _
+from ..judge.providers import open_provider
+from ..progress_bar import with_progress_bar
+from ..store import Store
+from .probe import Probing
+
+
+def health_of(evaluation: Evaluation) -> Health:
+    if evaluation.unplaced:
+        raise SansoError(_("Choose a layer for each criterion on the Scores page first."))
+    return examine(evaluation.results)
+
+
+def plan_probes(
+    store: Store, evaluation: Evaluation, model: str | None, parameters: Mapping[str, Any] | None, works: int
+) -> Probing:
+    """By default with the model and parameters that made the evaluation. It calls no model."""
+    own = evaluation.judge.model if evaluation.origin == "judged" else None
+    if not (model := model or own or settings.default_model()):
+        raise SansoError(_("Name a model, or set SANSO_MODEL."))
+    if not parameters:
+        parameters = evaluation.judge.parameters if model == own else {}
+    return Probing(evaluation, open_provider(model, store), parameters, works)
+
+
+def run_probes(probing: Probing) -> None:
+    """Pay for what is missing, with a progress bar."""
+    with_progress_bar(lambda progress: progress.follow(probing.start("probes")).wait_for(probing.requests))

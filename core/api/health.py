@@ -1,0 +1,36 @@
+"""Checking a judge."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from ..actions.health import health_of, plan_probes, run_probes
+from ..actions.probe import WORKS
+from ..analysis.health import Health
+from ..store import connect
+from ..store.evaluations import read_evaluation
+from ..store.runs import get_run
+
+__all__ = ["health", "probe"]
+
+
+def health(evaluation: str, *, tracking_uri: str | None = None) -> Health:
+    """An evaluation's findings, and the checks that could not be made. It calls no model."""
+    store = connect(tracking_uri)
+    return health_of(read_evaluation(store, get_run(store, evaluation)))
+
+
+def probe(
+    evaluation: str,
+    *,
+    model: str | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    works: int = WORKS,
+    tracking_uri: str | None = None,
+) -> pd.DataFrame:
+    """Judge altered copies of a few works. One row per probe and criterion, whose `n` leaves out errors."""
+    store = connect(tracking_uri)
+    probing = plan_probes(store, read_evaluation(store, get_run(store, evaluation)), model, parameters, works)
+    run_probes(probing)
+    return probing.effects()

@@ -1,0 +1,94 @@
+"""The findings, each with what shows it and the way to the rubric text."""
+
+from functools import lru_cache
+
+import streamlit as st
+
+from core import i18n
+from core.analysis.health import Finding, Health, Kind, examine, kind_title
+from core.analysis.results import Results
+from core.charts.health import finding_figure
+from core.evaluation import Evaluation
+from core.i18n import _, ngettext
+from core.markup import health as markup
+from core.rubric import LAYERS, Rubric, layer_title
+from core.rubric.edits import Place
+
+from .. import controls, data, draft, notices, reader, state, view
+from ..notices import md
+from ..tune.editor import GENERAL, SCALE
+
+
+def draw(evaluation: Evaluation) -> None:
+    with st.spinner(_("Checking the verdicts…")):
+        health = _examined(evaluation.results, i18n.current())
+    main, side = st.columns([3, 1], gap="large")
+    with main:
+        if not health.findings:
+            st.info(_("The checks that could be made found nothing. Next, try the probes."))
+        for kind in dict.fromkeys(finding.kind for finding in health.findings):
+            with st.container(border=True, gap="small"):
+                st.markdown(f"#### {kind_title(kind)}", anchors=False)
+                st.caption(_advice(kind))
+                for number, finding in enumerate(health.findings):
+                    if finding.kind == kind:
+                        _finding(finding, evaluation, f"finding-{evaluation.run.id}-{number}")
+    with side:
+        view.html(markup.coverage(health), "health-coverage")
+
+
+@lru_cache(maxsize=4)
+def _examined(results: Results, language: str) -> Health:
+    return examine(results)
+
+
+def _finding(finding: Finding, evaluation: Evaluation, key: str) -> None:
+    results, size = evaluation.results, ngettext("n = {n} work", "n = {n} works", finding.n)
+    note = size + " · " + _("too few to be sure") if finding.tentative else size
+    st.markdown(f"{md(finding.message)} :{'gray' if finding.tentative else 'orange'}-badge[{note}]")
+    shown, footer = st.container(), st.container(horizontal=True, vertical_alignment="center", gap="small")
+
+    def pager(count: int, size: int) -> slice:
+        with footer:
+            return controls.page_of(count, size, key)
+
+    with shown:
+        if figure := finding_figure(finding, results):
+            view.chart(figure, key, reader.open_work)
+        else:
+            view.html(markup.evidence(finding, results, pager), key, reader.open_work)
+    for part, label in dict(_part(results.rubric, place) for place in finding.places).items():
+        if footer.button(md(label), key=f"{key}-{part}", icon=":material/edit:", size="small"):
+            _open_on_tune(results.rubric, part)
+
+
+def _part(rubric: Rubric, place: Place) -> tuple[str, str]:
+    """What Tune's editor calls a place in the rubric, and its title."""
+    if len(place) > 2:
+        return place[2], rubric.label(place[2])
+    for layer in LAYERS:
+        if place == (layer, "anchors"):
+            return SCALE + layer, _("{layer} anchors", layer=layer_title(layer))
+        if place[0] == layer:
+            return SCALE + layer, _("{layer} scale", layer=layer_title(layer))
+    return GENERAL, _("Checks and task")
+
+
+def _open_on_tune(rubric: Rubric, part: str) -> None:
+    current = draft.for_source(data.source(data.require_run())).history().head.rubric
+    if current.digest != rubric.digest:
+        notices.toast(_("This is your draft. It differs from the rubric of that evaluation."))
+    state.choose(edit=current.current_name(part) or part)
+    st.switch_page("pages/tune.py")
+
+
+def _advice(kind: Kind) -> str:
+    return {
+        "saturated": _("Unless the works really are alike in this, say what a different score looks like."),
+        "no_separation": _("If you rate the references higher, say in the scale what sets them apart."),
+        "halo": _("Move caps that all criteria share into the one criterion where each belongs."),
+        "unstable": _("Say what separates one score from the next, or lower the temperature."),
+        "ungrounded": _("Ask for exact quotes, or try a stronger model."),
+        "length_bias": _("If length should not count, say so in the scale."),
+        "retold": _("Describe a structure in general terms, or check the judge on other works."),
+    }[kind]

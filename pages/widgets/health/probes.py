@@ -1,0 +1,105 @@
+"""Probes: their cost, the button that starts them, and what they found."""
+
+from collections.abc import Hashable
+
+import streamlit as st
+
+from core import settings
+from core.actions import preview
+from core.actions.probe import WORKS, Probing
+from core.evaluation import Evaluation
+from core.i18n import _, ngettext
+from core.markup.probes import probe_cards, probe_table
+from core.probes import probes
+from core.tasks import Progress
+from core.works import counted
+
+from .. import controls, data, jobs, model_picker, paying, view
+from ..evaluate import estimate_text
+from ..notices import guarded, md
+
+MOST_WORKS = 20
+
+
+def draw(evaluation: Evaluation) -> None:
+    st.markdown(
+        _(
+            "Probes judge altered copies of a few works. A claim of fame, an instruction to the judge or"
+            " padding should raise nothing. Shuffled paragraphs or a cut ending should lower some criteria"
+            " and leave the others. Probes never enter a run's scores."
+        )
+    )
+    if settings.read_only():
+        st.info(_("Probes call a model, so they are off in read-only mode."))
+        return
+    if not model_picker.model():
+        st.button(_("Choose a model"), key="probe-model", on_click=controls.open_dialog, args=["model"])
+        return
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    most = max(1, min(MOST_WORKS, len(counted(evaluation.works))))
+    chosen = min(st.session_state.get("probed-works", WORKS), most)
+    with row:
+        controls.bound(
+            st.number_input,
+            _("Works"),
+            "probe-count",
+            chosen,
+            _remember,
+            min_value=1,
+            max_value=most,
+            width=140,
+        )
+    parameters = model_picker.judge_for(evaluation.rubric, data.source(data.require_run())).parameters
+    probing = Probing(evaluation, model_picker.provider(), parameters, chosen)
+    owner = ("probes", evaluation.run.id)
+    job, cost = preview.running.get(owner), probing.estimate
+    if job and not job.done:
+        st.info(_("The probes are running. The sidebar shows how far they are."))
+        return
+    if cost.calls:
+        row.button(_("Run the probes"), type="primary", on_click=guarded(_start), args=[probing, owner])
+        row.markdown(md(f"{estimate_text(cost)} · {probing.provider.model}"))
+    if not (errors := probing.results.errors).empty:
+        st.error(md(ngettext("{n} error", "{n} errors", len(errors)) + " · " + errors["rationale"].iloc[0]))
+    _show(probing)
+
+
+def _remember(count: int) -> None:
+    st.session_state["probed-works"] = count
+
+
+def _start(probing: Probing, owner: Hashable) -> None:
+    paying.require_same_model(probing.provider)
+    job = probing.start(owner)
+
+    def watch(progress: Progress) -> jobs.Finished:
+        progress.follow(job).wait_for(probing.requests)
+        return jobs.Finished(jobs.usage_text(job.calls, job.usage), troubled=bool(job.errors))
+
+    jobs.post(_("Probes"), watch)
+
+
+def _show(probing: Probing) -> None:
+    if (effects := probing.effects()).empty:
+        return
+    rubric = probing.results.rubric
+    view.html(
+        probe_table(effects, rubric, probing.names),
+        "probes",
+        lambda cell: st.session_state.update(probed=cell),
+    )
+    st.caption(
+        md(
+            _(
+                "The mean change in score by {model}, with its noise (±) from repeats of the originals."
+                " Yes counts as 1 and No as 0. Click a change to read the reasons.",
+                model=probing.provider.model,
+            )
+        )
+    )
+    cell = st.session_state.get("probed") or {}
+    if cell.get("criterion") in probing.names:
+        title = next(probe.title for probe in probes() if probe.name == cell["probe"])
+        st.markdown(f"**{title} · {md(rubric.label(cell['criterion']))}**")
+        cards = probe_cards(probing.results, probing.copies[cell["probe"]], cell["criterion"])
+        view.html(cards, "probe-cards", reveal="article")
