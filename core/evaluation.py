@@ -44,6 +44,8 @@ class Evaluation:
     @property
     def provenance(self) -> str:
         """Where the verdicts came from. It goes wherever they are shown."""
+        if self.judge.frozen_as:
+            return _("Judged by {model}, frozen as {name}", model=self.judge.model, name=self.judge.frozen_as)
         return {
             "judged": _("Judged by {model}", model=self.judge.model),
             "recorded": _("Recorded verdicts, model-labelled by {model}", model=self.judge.model),

@@ -7,31 +7,20 @@ from typing import Any
 from .. import settings
 from ..errors import SansoError
 from ..files.text import read_text
+from ..frozen import FrozenJudge
 from ..i18n import _
 from ..judge.model import Judge
 from ..rubric import Rubric, from_yaml, preset, preset_names
 from ..store import Store, registry
+from ..store.frozen import is_frozen, load_frozen
+from .alike import with_context
 from .works import Source
 
 
 def resolve_rubric(store: Store, rubric: str | Path | Rubric) -> Rubric:
-    """A preset, a YAML path or `NAME@VERSION`."""
-    if isinstance(rubric, Rubric):
-        return rubric
-    if str(rubric) in preset_names():
-        return preset(str(rubric))
-    path = Path(rubric).expanduser()
-    if path.is_file() or path.suffix in (".yaml", ".yml"):
-        return from_yaml(read_text(path))
-    if "@" in str(rubric):
-        return registry.load_rubric(store, str(rubric))
-    raise SansoError(
-        _(
-            "{name} is not a YAML file, a saved NAME@VERSION or a preset ({presets}).",
-            name=rubric,
-            presets=", ".join(preset_names()),
-        )
-    )
+    """A preset, a YAML path, `NAME@VERSION` or a frozen judge's name."""
+    found = _look_up(store, rubric)
+    return found.judge.rubric if isinstance(found, FrozenJudge) else found
 
 
 def resolve_judge(
@@ -43,9 +32,52 @@ def resolve_judge(
     parameters: Mapping[str, Any] | None = None,
 ) -> tuple[Source, Judge]:
     """The judge that these arguments name, and the works as it is to see them."""
-    chosen, model = resolve_rubric(store, rubric), model or settings.default_model()
-    if not model:
-        raise SansoError(_("Name a model, or set SANSO_MODEL."))
+    chosen = choose_judge(store, rubric, model, inputs, parameters, source.inputs)
     source.require_works()
-    source.require_fields([field for field in inputs or () if field not in chosen.context])
-    return source, Judge(chosen, model, source.inputs if inputs is None else tuple(inputs), parameters or {})
+    if isinstance(chosen, FrozenJudge):
+        source, chosen, inputs = with_context(source, chosen.context_for), chosen.judge, chosen.judge.inputs
+    source.require_fields([field for field in inputs or () if field not in chosen.rubric.context])
+    return source, chosen
+
+
+def choose_judge(
+    store: Store,
+    rubric: str | Path | Rubric,
+    model: str | None = None,
+    inputs: Sequence[str] | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    usual_inputs: Sequence[str] = (),
+) -> Judge | FrozenJudge:
+    found = _look_up(store, rubric)
+    if isinstance(found, Rubric):
+        if not (model := model or settings.default_model()):
+            raise SansoError(_("Name a model, or set SANSO_MODEL."))
+        return Judge(found, model, tuple(usual_inputs if inputs is None else inputs), parameters or {})
+    judge = found.judge
+    other_inputs = inputs is not None and set(inputs) != set(judge.inputs)
+    if other_inputs or model not in (None, judge.model) or (parameters and parameters != judge.parameters):
+        raise SansoError(
+            _("The frozen judge {name} has its own model, parameters and inputs. Fork it.", name=found.name)
+        )
+    return found
+
+
+def _look_up(store: Store, rubric: str | Path | Rubric) -> Rubric | FrozenJudge:
+    if isinstance(rubric, Rubric):
+        return rubric
+    if str(rubric) in preset_names():
+        return preset(str(rubric))
+    path = Path(rubric).expanduser()
+    if path.is_file() or path.suffix in (".yaml", ".yml"):
+        return from_yaml(read_text(path))
+    if is_frozen(store, str(rubric)):
+        return load_frozen(store, str(rubric))
+    if "@" in str(rubric):
+        return registry.load_rubric(store, str(rubric))
+    raise SansoError(
+        _(
+            "{name} is not a YAML file, a saved NAME@VERSION, a frozen judge or a preset ({presets}).",
+            name=rubric,
+            presets=", ".join(preset_names()),
+        )
+    )

@@ -35,6 +35,8 @@ class Comparison:
     """What the works pair on."""
     rivals: int = 1
     """How many versions are being compared with `before`. Each is one more chance of a false winner."""
+    adjustments: tuple[str, ...] = ()
+    """What was changed just now in order to judge the two alike."""
 
     @property
     def sides(self) -> tuple[Evaluation, Evaluation]:

@@ -70,7 +70,7 @@ def notes(comparison: Comparison) -> list[str]:
     """What a reader must know before believing the sentence."""
     if comparison.kind == "refused":
         return []
-    pairing, found = comparison.pairing, []
+    pairing, found = comparison.pairing, list(comparison.adjustments)
     if comparison.kind == "length":
         old, new = (side.rubric.checks.max_characters or _("none") for side in comparison.sides)
         found.append(
@@ -99,6 +99,8 @@ def notes(comparison: Comparison) -> list[str]:
                 errors,
             )
         )
+    if comparison.before.repeats != comparison.after.repeats:
+        found.append(_("The repeats differ, and the side with more has more chances of a No."))
     if comparison.rivals > 1:
         found.append(
             _("The verdict allows for comparing {n} versions with one baseline.", n=comparison.rivals)

@@ -9,7 +9,7 @@ from ..i18n import _, ngettext
 from ..judge.model import Judge, context_of, upstream
 from ..rubric import Rubric
 from ..rubric.diff import changes
-from ..works import Work, as_text, counted, loose
+from ..works import TOOL_STEPS, Work, as_text, counted, loose
 from .pairing import Pair
 
 
@@ -68,6 +68,7 @@ def _values_seen(evaluation: Evaluation, works: Sequence[Work]) -> dict[str, set
     for work in works if evaluation.origin != "imported" else ():  # nobody knows what another tool saw
         for name, value in seen_by(evaluation.judge, work).items():
             values[name].add(value.replace("\r\n", "\n").strip())
+    values.pop(TOOL_STEPS, None)  # part of a version's answer, like its text
     return values
 
 

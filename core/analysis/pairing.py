@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..errors import SansoError
 from ..i18n import _
-from ..works import Work, as_text, default_inputs, input_fields, loose
+from ..works import TOOL_STEPS, Work, as_text, default_inputs, input_fields, loose
 
 
 class Pair(NamedTuple):
@@ -50,7 +50,7 @@ def pairing_fields(
                 known=", ".join(shared) or _("none"),
             )
         )
-    left_out = set(map(loose, context))
+    left_out = {*map(loose, context), TOOL_STEPS}
     usual = (name for name in default_inputs(versions[0]) if name in shared and loose(name) not in left_out)
     return tuple(named or usual)
 

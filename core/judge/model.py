@@ -10,6 +10,8 @@ from ..i18n import _
 from ..rubric import Rubric
 from ..works import Work, as_text, loose
 
+THROUGH = " through "
+"""In an answerer, what stands between a gateway's upstream model and its address."""
 _SET_BY_SANSO = ("model", "messages", "response_format", "stream", "n", "api_key")
 
 
@@ -37,7 +39,7 @@ class Judge:
 
 def upstream(answerer: str) -> str:
     """Who answers, without the gateway's address: one MLflow can be reached under several."""
-    return answerer.partition(" through ")[0]
+    return answerer.partition(THROUGH)[0]
 
 
 def read_parameters(settings: Iterable[str]) -> dict[str, Any]:

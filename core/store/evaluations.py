@@ -54,10 +54,11 @@ def write_evaluation(
         **prompt_tags(source.prompts),
         **note_tags("judge", snapshot),
         **note_tags("unusable", len(source.unusable)),
+        **({"sanso.frozen": judge.frozen_as} if judge.frozen_as else {}),
         **(tags or {}),
     }
     params = {"rubric": rubric.name, "rubric_digest": rubric.digest, "model": judge.model}
-    name = name or f"{source.run.name} · {rubric.name} {rubric.digest[:6]}"
+    name = name or f"{source.run.name} · {judge.frozen_as or f'{rubric.name} {rubric.digest[:6]}'}"
     in_figures = {work.key for work in counted(works)}
     work_means: dict[str, list[float]] = defaultdict(list)
     errors = 0
@@ -106,7 +107,8 @@ def judge_of(run: Run) -> Judge:
     """The judge of one of Sanso's evaluations, without reading its traces."""
     snapshot = run.note("judge")
     rubric = Rubric.from_data(snapshot["rubric"])
-    return Judge(rubric, snapshot["model"], tuple(snapshot["inputs"]), snapshot["parameters"])
+    inputs, frozen_as = tuple(snapshot["inputs"]), run.tags.get("sanso.frozen", "")
+    return Judge(rubric, snapshot["model"], inputs, snapshot["parameters"], frozen_as=frozen_as)
 
 
 def _completed(said: list[Verdict], work: Work, rubric: Rubric, origin: Origin) -> list[Verdict]:

@@ -12,7 +12,7 @@ from ..rubric import LAYERS, Rubric, preset
 from ..verdicts import Verdict, to_frame
 from ..works import input_fields
 from .assessments import judge_assessments, to_verdict
-from .connection import Store
+from .connection import Store, reads
 from .runs import Run, set_note
 from .traces import RunContents, read_into
 
@@ -25,15 +25,21 @@ def place_criteria(store: Store, run: Run, layers: Mapping[str, str]) -> None:
     set_note(store, run.id, "layers", {**(run.note("layers") or {}), **layers})
 
 
-def read_notebook_evaluation(store: Store, run: Run) -> Evaluation:
+@reads
+def read_notebook_evaluation(store: Store, run: Run, layers: Mapping[str, str] | None = None) -> Evaluation:
+    """`layers` places criteria for this once."""
     contents, method = RunContents(run), preset("first-episode-en")
-    placed: dict[str, Any] = {**method.layers, **(run.note("layers") or {})}
+    chosen = {**(run.note("layers") or {}), **(layers or {})}
+    placed: dict[str, Any] = {**method.layers, **chosen}
     verdicts: dict[tuple[str, str], Verdict] = {}
     instructions: dict[str, str] = {}
     models: dict[str, None] = {}
     for work, info in read_into(store, contents):
         for assessment, note in judge_assessments(info, run.id):
             name = assessment.name
+            declared = (assessment.metadata or {}).get("sanso.layer")  # by Sanso's own scorers
+            if declared in LAYERS and name not in chosen:
+                placed[name] = declared
             layer = placed.setdefault(name, "requirement" if _LENGTH_CHECK.fullmatch(name) else None)
             if layer == IGNORED:
                 continue

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from ..errors import SansoError
 from ..i18n import _
@@ -12,9 +12,11 @@ from ..rubric import Rubric, from_yaml, to_yaml
 from ..works import as_text
 from .connection import NotFound, Store, pages, reads, writes
 
+Template: TypeAlias = str | list[dict[str, Any]]
+"""A text prompt, or a chat prompt's messages."""
 KIND_TAG = "sanso.kind"
 _NAME = re.compile(r"[A-Za-z0-9_.-]{1,200}")
-_LONGEST_TEXT = 100_000
+LONGEST_TEXT = 100_000
 
 
 class Version(NamedTuple):
@@ -26,24 +28,28 @@ class Version(NamedTuple):
     tags: Mapping[str, str]
     is_chat: bool = False
     """Then `text` is its messages as JSON."""
+    settings: Mapping[str, Any] = {}
+    """Its `model_config` and `response_format`, where it has them."""
 
     def __str__(self) -> str:
         return f"{self.name}@{self.number}"
 
     @property
-    def turns(self) -> list[dict[str, Any]] | None:
-        """The messages of a chat prompt. None for a text prompt."""
-        return json.loads(self.text) if self.is_chat else None
+    def template(self) -> Template:
+        return list(json.loads(self.text)) if self.is_chat else self.text
 
     @property
     def readable(self) -> str:
-        return as_text(self.turns) if self.is_chat else self.text
+        return as_text(self.template)
 
 
 @reads
 def list_names(store: Store, kind: str) -> list[str]:
-    found = pages(store.client.search_prompts, filter_string=f"tags.`{KIND_TAG}` = '{kind}'")
-    return sorted(prompt.name for page in found for prompt in page)
+    """The kind "" is the user's own prompts."""
+    found = pages(
+        store.client.search_prompts, filter_string=f"tags.`{KIND_TAG}` = '{kind}'" if kind else None
+    )
+    return sorted(p.name for page in found for p in page if kind or KIND_TAG not in p.tags)
 
 
 @reads
@@ -60,6 +66,7 @@ def list_versions(store: Store, name: str) -> list[Version]:
             datetime.fromtimestamp(version.creation_timestamp / 1000, UTC),
             version.tags,
             not isinstance(version.template, str),
+            {key: value for key in ("model_config", "response_format") if (value := getattr(version, key))},
         )
         for page in pages(store.client.search_prompt_versions, name)
         for version in page
@@ -78,22 +85,32 @@ def get_version(store: Store, reference: str) -> Version:
     )
 
 
+def require_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise SansoError(_("MLflow allows only a–z, A–Z, digits, and . _ - in this name."))
+
+
 @writes
 def save_version(
-    store: Store, name: str, template: str | list[dict[str, Any]], message: str = "", kind: str = ""
+    store: Store,
+    name: str,
+    template: Template,
+    message: str = "",
+    kind: str = "",
+    settings: Mapping[str, Any] | None = None,
 ) -> Version:
     """Add a version, unless the latest already says the same. Nothing is ever overwritten."""
     text = template if isinstance(template, str) else json.dumps(template)
-    if not _NAME.fullmatch(name):
-        raise SansoError(_("MLflow allows only a–z, A–Z, digits, and . _ - in this name."))
-    if len(text) > _LONGEST_TEXT:
-        raise SansoError(_("MLflow can save at most {limit:,} characters in a version.", limit=_LONGEST_TEXT))
+    require_name(name)
+    if len(text) > LONGEST_TEXT:
+        raise SansoError(_("MLflow can save at most {limit:,} characters in a version.", limit=LONGEST_TEXT))
     latest = next(iter(list_versions(store, name)), None)
     if latest and latest.tags.get(KIND_TAG, "") != kind:
         raise SansoError(_("Something else in MLflow is named {name}. Choose another name.", name=name))
     if latest and latest.text == text:
         return latest
-    saved = store.client.register_prompt(name, template, message or None, {KIND_TAG: kind} if kind else {})
+    tags = {KIND_TAG: kind} if kind else {}
+    saved = store.client.register_prompt(name, template, message or None, tags, **(settings or {}))
     return get_version(store, f"{name}@{saved.version}")
 
 

@@ -21,6 +21,7 @@ from .traces import trace_infos
 
 INCOMPLETE = "[incomplete] "
 _SPAN_BATCH = 50
+_LINK_BATCH = 100
 _PREVIEW = 1000
 
 
@@ -71,6 +72,12 @@ class RunWriter:
         if len(self._spans) >= _SPAN_BATCH:
             reads(lambda _store: self._flush())(self.store)
         return trace_id
+
+    def link(self, trace_ids: Sequence[str]) -> None:
+        """Make existing traces part of this run too, without copying them."""
+        for start in range(0, len(trace_ids), _LINK_BATCH):
+            reads(_link)(self.store, self.run, trace_ids[start : start + _LINK_BATCH])
+        self._written |= dict.fromkeys(trace_ids, 0)
 
     def _flush(self) -> None:
         if self._spans:
@@ -152,6 +159,10 @@ def _create(
     if params:
         store.client.log_batch(run_id, params=[Param(*param) for param in params.items()], synchronous=True)
     return get_run(store, run_id)
+
+
+def _link(store: Store, run: Run, trace_ids: Sequence[str]) -> None:
+    store.client.link_traces_to_run(list(trace_ids), run.id)
 
 
 def _span(trace_id: str, at_ms: int, name: str, inputs: str, text: str) -> Span:

@@ -1,19 +1,22 @@
-"""Whole rubrics: presets, saved versions and YAML."""
+"""Whole rubrics: presets, saved versions, frozen judges, notebooks' judges and YAML."""
 
 from functools import partial
 
 import streamlit as st
 
+from core.actions.notebooks import read_notebook, rubric_from
 from core.actions.rubrics import resolve_rubric
-from core.drafts import Draft
+from core.drafts import Draft, remember
+from core.evaluation import Evaluation
 from core.files.text import decode
 from core.i18n import _
-from core.rubric import Rubric, edits, from_yaml, preset_names, to_yaml
-from core.store import registry
+from core.rubric import LAYERS, Rubric, edits, from_yaml, layer_title, preset_names, to_yaml
+from core.store import Store, registry
+from core.store.runs import Run, set_note
 
-from .. import controls, state, view
+from .. import controls, data, evaluations, frozen, state, view
 from ..draft import edit
-from ..notices import toast
+from ..notices import md, toast
 
 
 def buttons(draft: Draft, rubric: Rubric) -> None:
@@ -39,6 +42,53 @@ def _replace(draft: Draft, rubric: Rubric) -> None:
 
 
 def _open(draft: Draft) -> None:
+    kinds = {_open_rubric: _("Rubric"), _fork: _("Frozen judge"), _adopt: _("Notebook run")}
+    part, tab = controls.tabs(kinds, "open-from")
+    with tab:
+        part(draft)
+    st.caption(_("The present draft stays in the history."))
+
+
+def _fork(draft: Draft) -> None:
+    if not (names := frozen.names()):
+        st.info(_("No judge has been frozen yet."))
+        return
+    chosen = frozen.load(st.selectbox(_("Frozen judge"), names))
+    st.caption(md(frozen.summary(chosen)))
+    st.caption(_("A fork copies its rubric, model, parameters and choice of inputs. The frozen judge stays."))
+    if st.button(_("Fork it"), type="primary"):
+        judge, run = chosen.judge, data.require_run()
+        if set(judge.inputs) != set(data.source(run).inputs):
+            set_note(state.store(), run.id, "inputs", list(judge.inputs))
+        st.session_state["model"] = choice = {"model": judge.model, "parameters": dict(judge.parameters)}
+        remember(f"model {state.store().address}", choice)
+        _replace(draft, judge.rubric)
+
+
+def _adopt(draft: Draft) -> None:
+    found = data.runs_in(data.require_run().experiment_id)
+    runs = {run.id: run for run in found if run.is_evaluation and not run.kind}
+    if not runs:
+        st.info(_("No run in this experiment was judged with mlflow.genai.evaluate."))
+        return
+    labels = controls.distinct({run.id: evaluations.label(run) for run in runs.values()})
+    run = runs[st.selectbox(_("Notebook run"), list(labels), format_func=labels.__getitem__)]
+    notebook = _notebook(state.store(), run, run.id, data.epoch())
+    layers = {
+        name: st.segmented_control(md(name), LAYERS, format_func=layer_title, key=f"adopt {name}")
+        for name in notebook.unplaced
+    }
+    if st.button(_("Use its instructions"), type="primary"):
+        placed = {name: str(layer) for name, layer in layers.items() if layer}
+        _replace(draft, rubric_from(read_notebook(state.store(), run, placed)))
+
+
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _notebook(_store: Store, _run: Run, run_id: str, epoch: float) -> Evaluation:
+    return read_notebook(_store, _run)
+
+
+def _open_rubric(draft: Draft) -> None:
     choices = {name: _("Preset: {name}", name=name) for name in preset_names()}
     for version in registry.saved_rubrics(state.store()):
         choices[str(version)] = " · ".join(
@@ -46,7 +96,6 @@ def _open(draft: Draft) -> None:
         )
     picked = st.selectbox(_("A preset or a saved version"), list(choices), None, choices.__getitem__)
     file = st.file_uploader(_("Or import a YAML file"), ["yaml", "yml"], max_upload_size=5)
-    st.caption(_("The present draft stays in the history."))
     if st.button(_("Use this rubric"), type="primary", disabled=not (picked or file)):
         _replace(
             draft,

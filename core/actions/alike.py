@@ -1,0 +1,160 @@
+"""Judging several versions with one judge, so that they can be compared."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..analysis.likeness import seen_by
+from ..analysis.pairing import group, input_key, pairing_fields
+from ..errors import SansoError
+from ..evaluation import Evaluation
+from ..frozen import FrozenJudge, judge_in
+from ..i18n import _
+from ..judge.model import Judge, context_of, upstream
+from ..judge.plan import Plan
+from ..judge.providers import provider_for
+from ..judge.runner import Estimate, runner
+from ..store import Store
+from ..store.evaluations import judge_of, read_evaluation
+from ..store.runs import list_runs
+from ..store.traces import RunContents
+from ..tasks import Progress
+from ..works import TOOL_STEPS, Work, as_text, counted, input_fields, loose
+from .evaluate import evaluate
+from .works import Source
+
+
+@dataclass(frozen=True, eq=False)
+class Alike:
+    """Versions as one judge is to see them."""
+
+    sources: list[Source]
+    judge: Judge
+    adjustments: list[str]
+    """What had to change for the two judges of every pair to see the same."""
+    repeats: int = 1
+
+
+def make_alike(
+    sources: Sequence[Source],
+    chosen: Judge | FrozenJudge,
+    pair_on: Sequence[str] | None = None,
+    repeats: int = 1,
+) -> Alike:
+    """Inputs that differ within a pair are hidden, and a pair takes the context of its earliest version."""
+    for source in sources:
+        source.require_works()
+    judge = judge_in(chosen)
+    if isinstance(chosen, FrozenJudge):
+        sources = [with_context(source, chosen.context_for) for source in sources]
+    rubric, adjustments = judge.rubric, []
+    versions = [counted(source.works) for source in sources]
+    fields = pairing_fields(versions, rubric.context, pair_on)
+    groups = [group(works, lambda work: input_key(work, fields)) for works in versions]
+    keys = dict.fromkeys(key for found in groups for key in found)
+    rows = [[found[key] for found in groups if key in found] for key in keys]
+
+    def unlike(row: list[list[Work]], value: Callable[[Work], Any]) -> bool:
+        return len({frozenset(as_text(value(work)).strip() for work in works) for works in row}) > 1
+
+    def varies(name: str) -> bool:
+        one_sided = len({name in input_fields(works) for works in versions}) > 1
+        return one_sided or any(unlike(row, lambda work: work.inputs.get(name)) for row in rows)
+
+    context = set(map(loose, rubric.context))
+    wanted = [name for name in judge.inputs if loose(name) not in context]
+    if wanted and not set(wanted) & set(input_fields(work for works in versions for work in works)):
+        wanted = [name for name in sources[0].inputs if loose(name) not in context]
+        judge = replace(judge, inputs=tuple(wanted), frozen_as="")
+        adjustments.append(
+            _(
+                "These works have none of the judge's inputs, so it sees theirs: {names}.",
+                names=", ".join(wanted),
+            )
+        )
+    if hidden := [name for name in wanted if name != TOOL_STEPS and varies(name)]:
+        judge = replace(
+            judge, inputs=tuple(name for name in judge.inputs if name not in hidden), frozen_as=""
+        )
+        adjustments.append(
+            _("Hidden from the judge, because they differ by version: {names}.", names=", ".join(hidden))
+        )
+    shared = {
+        work.key: context_of(row[0][0], rubric)
+        for row in rows
+        if unlike(row, lambda work: context_of(work, rubric))
+        for works in row
+        for work in works
+    }
+    if shared:
+        adjustments.append(_("Where a pair's context differs, both get that of the earlier version."))
+    return Alike(
+        [with_context(s, lambda w: shared.get(w.key, {})) for s in sources], judge, adjustments, repeats
+    )
+
+
+def with_context(source: Source, values_for: Callable[[Work], Mapping[str, str]]) -> Source:
+    """For one judging only: nothing is written on the originals."""
+
+    def changed(contents: RunContents) -> RunContents:
+        works = [replace(w, corrections={**w.corrections, **values_for(w)}) for w in contents.works]
+        return replace(contents, works=works)
+
+    return replace(source, contents=changed(source.contents), attached=list(map(changed, source.attached)))
+
+
+def estimate_alike(store: Store, alike: Alike) -> Estimate:
+    answerer = provider_for(alike.judge, store).answerer
+    plans = [
+        Plan(alike.judge, source.works, answerer, alike.repeats)
+        for source in alike.sources
+        if not _reusable(store, source, alike, answerer)
+    ]
+    return runner().estimate({key: request for plan in plans for key, request in plan.requests.items()})
+
+
+def judge_alike(store: Store, alike: Alike, progress: Progress | None = None) -> list[str]:
+    """Each version's evaluation. One that this judge has already made is used again."""
+    progress = progress or Progress()
+    answerer = provider_for(alike.judge, store).answerer
+    judge = replace(alike.judge, answerer=answerer)  # an endpoint could be repointed half-way
+    run_ids = []
+    for source in alike.sources:
+        progress.job, progress.saved = None, 0
+        done = _reusable(store, source, alike, answerer)
+        run_ids.append(
+            done.run.id
+            if done
+            else evaluate(store, source, judge, repeats=alike.repeats, progress=progress).run_id
+        )
+    return run_ids
+
+
+def find_evaluation(
+    store: Store, source: Source, judge: Judge, accept: Callable[[Evaluation], bool] = lambda _found: True
+) -> Evaluation | None:
+    """The newest evaluation of these works, seen the same way, by this judge and its `answerer`."""
+
+    def identity(one: Judge, answerer: str) -> tuple[object, ...]:
+        return one.rubric.digest, one.model, set(one.inputs), dict(one.parameters), upstream(answerer)
+
+    wanted = {work.key: seen_by(judge, work) for work in source.works}
+    for run in list_runs(store, source.run.experiment_id):
+        if run.kind != "evaluation" or run.incomplete or run.source_id != source.run.id:
+            continue
+        with suppress(SansoError):  # a newer Sanso's, or one whose traces were deleted
+            if identity(judge_of(run), run.note("judge")["answerer"]) == identity(judge, judge.answerer):
+                found = read_evaluation(store, run)
+                if wanted == {work.key: seen_by(judge, work) for work in found.works} and accept(found):
+                    return found
+    return None
+
+
+def _reusable(store: Store, source: Source, alike: Alike, answerer: str) -> Evaluation | None:
+    return find_evaluation(
+        store,
+        source,
+        replace(alike.judge, answerer=answerer),
+        lambda found: found.repeats == alike.repeats and found.results.errors.empty,
+    )

@@ -1,0 +1,1 @@
+"""Writing new works from a prompt version, the way a source run was written."""

@@ -1,0 +1,47 @@
+"""Compare: did the new prompt do better, before the same judge?"""
+
+import streamlit as st
+
+from core import settings
+from core.i18n import _
+from core.markup.comparison import answer, difference_list
+from core.works import counted
+from pages.widgets import data, view
+from pages.widgets.compare import editing, landing, picking, rejudging, result
+from pages.widgets.notices import md
+
+run = data.require_run()
+heading, picker = st.columns([1, 5], vertical_alignment="center")
+heading.title(_("Compare"))
+with st.container(key="notices-of-job"):
+    landing.follow()
+toolbar = picker.container(horizontal=True, vertical_alignment="center", gap="small")
+with toolbar:
+    runs = picking.versions(run)
+    pairing = st.container(width="content")
+    if not settings.read_only():
+        editing.button(runs)
+
+if len(runs) < 2:
+    st.info(_("Pick two or more versions above, or edit the prompt to make a new one."))
+    raise data.NothingToShow
+
+if unjudged := [other.name for other in runs if not other.is_evaluation]:
+    with pairing:
+        picking.pairing_control([counted(data.source(other).works) for other in runs])
+    st.info(md(_("Judge these first, with one judge for all: {names}", names=", ".join(unjudged))))
+    rejudging.offer(runs, _("Judge and compare"))
+    raise data.NothingToShow
+
+evaluations = [data.evaluation(other.id) for other in runs]
+with pairing:
+    picking.pairing_control([counted(evaluation.works) for evaluation in evaluations])
+comparison = result.pick(picking.comparisons(evaluations))
+view.html(answer(comparison), "answer")
+result.provenance(comparison)
+if comparison.kind == "refused":
+    rejudging.offer(runs, _("Re-judge alike"))
+    st.subheader(_("How the judges differ"))
+    view.html(difference_list(comparison), "differences")
+else:
+    result.draw(comparison)

@@ -1,0 +1,44 @@
+"""Jobs that end in a comparison. The tab that started one shows it as soon as it is there."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from core.i18n import _
+from core.tasks import Progress, Task
+
+from .. import jobs
+from ..notices import md
+from . import picking
+
+Work = Callable[[Progress], tuple[Sequence[str], Sequence[str]]]
+"""Gives the evaluations to compare, and what the user should know about them."""
+
+
+def start(title: str, run_id: str, work: Work) -> None:
+    def job(progress: Progress) -> jobs.Finished:
+        evaluations, remarks = work(progress)
+        choices = {"run": run_id, "compare": ",".join(evaluations), "pair_on": pair_on}
+        return jobs.Finished(" ".join(remarks), "pages/compare.py", choices, bool(remarks))
+
+    pair_on = "\n".join(picking.pair_on() or ()) or None
+    st.session_state["comparison-job"] = jobs.post(title, job)
+
+
+def is_running() -> bool:
+    return "comparison-job" in st.session_state
+
+
+def follow() -> None:
+    """Call it before the versions are picked."""
+    task: Task[jobs.Finished] | None = st.session_state.get("comparison-job")
+    if task is None:
+        return
+    if not task.done:
+        st.info(md(_("{title}: the comparison opens here when it is ready.", title=task.title)))
+        return
+    del st.session_state["comparison-job"]
+    if task.result:
+        picking.choose((task.result.choices["compare"] or "").split(","))
+    else:
+        st.error(md(task.error), icon=":material/error:")

@@ -1,0 +1,143 @@
+"""A comparison's three layers, its pairs and its prompts."""
+
+import streamlit as st
+
+from core.actions.compare import prompt_versions
+from core.analysis.comparison import Comparison
+from core.analysis.pairing import Pair
+from core.charts import comparison as charts
+from core.i18n import _
+from core.markup import comparison as markup
+from core.rubric import layer_title
+from core.store import Store
+from core.store.registry import Version
+
+from .. import controls, data, reader, state, view
+from ..notices import md
+
+_PAGE = 15
+
+
+def pick(comparisons: list[Comparison]) -> Comparison:
+    """With several versions, a table of them all chooses the one to look at."""
+    if len(comparisons) > 1:
+        view.html(markup.overview_table(comparisons), "versions", lambda choice: state.choose(**choice))
+    return next((c for c in comparisons if c.after.run.id == state.chosen("version")), comparisons[0])
+
+
+def provenance(comparison: Comparison) -> None:
+    facts = [side.provenance for side in comparison.sides]
+    if any(side.run.is_sample for side in comparison.sides):
+        facts.append(_("The stories are model-written"))
+    if comparison.is_paired and not comparison.same_works:
+        facts.append(_("Paired on {fields}", fields=", ".join(comparison.fields)))
+    st.caption(md(" · ".join(dict.fromkeys(facts))))
+
+
+def draw(comparison: Comparison) -> None:
+    pairing = comparison.pairing
+    alone = len(pairing.only_before) + len(pairing.only_after)
+    offered = [
+        (_quality, layer_title("quality"), comparison.criteria),
+        (_requirements, layer_title("requirement"), len(comparison.failures[1].columns)),
+        (_diagnostics, layer_title("diagnostic"), comparison.diagnostics),
+        (_pairs, _("Pairs"), pairing.pairs),
+        (_prompts, _("Prompt"), not comparison.same_works),
+        (_judges, _("How the judges differ"), comparison.differences),
+        (_unpaired, _("Unpaired ({n:,})", n=alone), alone),
+    ]
+    if parts := {part: label for part, label, present in offered if present}:
+        part, tab = controls.tabs(parts, "compared-layer")
+        with tab:
+            part(comparison)
+    _pair_dialog(comparison)
+
+
+def _quality(comparison: Comparison) -> None:
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        view.chart(charts.change_plot(comparison), "quality-change")
+    with right:
+        view.html(markup.change_table(comparison), "quality-table")
+        st.caption(
+            _("Each criterion's word allows for testing many at once, so it is stricter than its interval.")
+        )
+    pairs = len(comparison.pairing.pairs) if comparison.is_paired else 0
+    if not 0 < pairs <= charts.MOST_ROWS:
+        view.chart(charts.version_histogram(comparison), "quality-means")
+    if pairs:
+        st.markdown(f"**{_('Scores per work, the largest change first')}**")
+        rows = controls.page_of(pairs, charts.MOST_ROWS, "pair-bars")
+        view.chart(charts.pair_bars(comparison, rows), "pair-bars", reader.open_work)
+
+
+def _requirements(comparison: Comparison) -> None:
+    view.html(markup.requirement_table(comparison), "requirement-table")
+    flips = comparison.flips[controls.page_of(len(comparison.flips), _PAGE, "flips")]
+    view.html(markup.flip_cards(comparison, flips), "flips", reader.open_work)
+
+
+def _diagnostics(comparison: Comparison) -> None:
+    st.caption(_("Shifts in style. Neither direction is better."))
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        view.chart(charts.change_plot(comparison, "diagnostic"), "diagnostic-change")
+    with right:
+        view.html(markup.change_table(comparison, "diagnostic"), "diagnostic-table")
+
+
+def _pairs(comparison: Comparison) -> None:
+    def choose(choice: dict[str, str]) -> None:
+        state.choose(pair=choice["work"], criterion=choice.get("criterion"))
+
+    left, right = st.columns([1, 3], gap="medium")
+    with left:
+        rows = controls.page_of(len(comparison.pairing.pairs), _PAGE, "pairs")
+        pair = _pair_with(comparison, state.chosen("pair")) or comparison.ranked_pairs[rows][0][0]
+        view.html(markup.pair_table(comparison, rows, pair), "pair-list", choose)
+    with right:
+        _read(comparison, pair, "pair", choose)
+
+
+def _read(comparison: Comparison, pair: Pair, key: str, on_pick: view.Picked) -> None:
+    names = [*comparison.criteria, *comparison.earlier_names, ""]
+    opened = state.chosen("criterion") or names[0]
+    view.html(markup.pair_texts(comparison, pair, opened), f"{key}-texts")
+    view.html(markup.pair_scores(comparison, pair, opened), f"{key}-scores", on_pick)
+
+
+def _pair_dialog(comparison: Comparison) -> None:
+    pair = _pair_with(comparison, state.chosen("work"))
+    if pair:
+        controls.dialog(
+            "work",
+            pair.label,
+            lambda: _read(comparison, pair, "opened", reader.open_work),
+            "large",
+            lambda: state.choose(work=None, criterion=None),
+        )
+    elif st.session_state.get("dialog") == "work":
+        st.session_state["dialog"] = None
+
+
+def _pair_with(comparison: Comparison, key: str | None) -> Pair | None:
+    return next((pair for pair in comparison.pairing.pairs if pair.after[0].key == key), None)
+
+
+def _prompts(comparison: Comparison) -> None:
+    key = state.store().address, [side.run.prompts for side in comparison.sides], data.epoch()
+    view.html(markup.prompt_diff(*_versions(state.store(), comparison, key)), "prompt-diff")
+
+
+def _judges(comparison: Comparison) -> None:
+    view.html(markup.difference_list(comparison), "differences")
+
+
+def _unpaired(comparison: Comparison) -> None:
+    count = len(comparison.pairing.only_before) + len(comparison.pairing.only_after)
+    view.html(markup.unpaired_table(comparison, controls.page_of(count, 2 * _PAGE, "unpaired")), "unpaired")
+
+
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _versions(_store: Store, _comparison: Comparison, key: object) -> tuple[list[Version], list[Version]]:
+    return prompt_versions(_store, _comparison)
