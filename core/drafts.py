@@ -4,7 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -89,14 +89,16 @@ class Draft:
 
 
 def recall(name: str, default: Any = None) -> Any:
-    with _database() as database:
+    row = None
+    with suppress(SansoError), _database() as database:
         row = database.execute("SELECT value FROM choices WHERE name = ?", (name,)).fetchone()
     return json.loads(row[0]) if row else default
 
 
 def remember(name: str, value: Any) -> None:
+    """A choice is a convenience, so a full disk or a damaged file does not stop the page that makes it."""
     if not settings.read_only():
-        with _database() as database:
+        with suppress(SansoError), _database() as database:
             database.execute("REPLACE INTO choices VALUES (?, ?)", (name, json.dumps(value)))
 
 

@@ -4,7 +4,9 @@ import os
 import re
 
 SECRET_VARIABLES = ("OPENAI_API_KEY", "MLFLOW_TRACKING_PASSWORD", "MLFLOW_TRACKING_TOKEN", "HF_TOKEN")
-_URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
+# The first form is a password with an unescaped slash. Digits before the slash are a port.
+_URL_CREDENTIALS = re.compile(r"(?<=://)(?:[^/\s:@\[]+:(?!\d+/)[^\s@]*/[^\s@]*@|[^/\s]*@)")
+_QUERY_SECRET = re.compile(r"([?&;](?:\w*password|pwd|\w*token|api[-_]?key)=)[^&;\s]+", re.IGNORECASE)
 # Servers that need no key are given a word such as "none". Hiding it would garble messages.
 _SHORTEST_SECRET = 6
 
@@ -15,7 +17,7 @@ def redact(text: str) -> str:
         secret = os.environ.get(variable, "").strip()
         if len(secret) >= _SHORTEST_SECRET:
             text = text.replace(secret, "***")
-    return _URL_CREDENTIALS.sub("", text)
+    return _QUERY_SECRET.sub(r"\1***", _URL_CREDENTIALS.sub("", text))
 
 
 class SansoError(Exception):

@@ -25,7 +25,7 @@ def read_table(path: Path, known: Collection[str], one_of: Collection[str]) -> l
     if suffix in (".json", ".jsonl", ".ndjson"):
         rows = json_rows(path, known)
     else:
-        grids = sheets(path) if suffix in (".xlsx", ".xlsm") else delimited(path)
+        grids = sheets(path) if suffix in (".xlsx", ".xlsm") else delimited(path, one_of)
         rows = grid_rows(path, grids, known, one_of)
     found = list(islice(rows, MAX_ROWS + 1))
     if len(found) > MAX_ROWS:

@@ -1,32 +1,39 @@
 """From a file to its text."""
 
+from contextlib import suppress
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from ..errors import SansoError
 from ..i18n import _
 
 MAX_MEGABYTES = 500
-_ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]  # what editors, and Japanese and Western Excel, write
+# What editors, and Japanese and Western Excel, write.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]
+
+
+def require_small(path: Path, size: int) -> None:
+    if size > MAX_MEGABYTES * 2**20:
+        raise SansoError(
+            _("{name} is larger than {limit} MB. Split it.", name=path.name, limit=MAX_MEGABYTES)
+        )
 
 
 def read_bytes(path: Path) -> bytes:
     try:
-        if path.stat().st_size > MAX_MEGABYTES * 2**20:
-            raise SansoError(
-                _("{name} is larger than {limit} MB. Split it.", name=path.name, limit=MAX_MEGABYTES)
-            )
+        require_small(path, path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
         raise SansoError(_("Cannot read {path}: {cause}.", path=path, cause=error.strerror)) from None
 
 
 def decode(data: bytes, name: str) -> str:
-    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None or "\x00" in str(match):
-        raise SansoError(_("{name} is not text in a known encoding. Save it as UTF-8.", name=name))
-    return unix_lines(str(match))
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False)
+    with suppress(UnicodeDecodeError):
+        if found["encoding"] and "\x00" not in (text := data.decode(found["encoding"])):
+            return unix_lines(text)
+    raise SansoError(_("{name} is not text in a known encoding. Save it as UTF-8.", name=name))
 
 
 def unix_lines(text: str) -> str:

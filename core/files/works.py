@@ -7,13 +7,14 @@ from tempfile import TemporaryDirectory
 
 from ..errors import SansoError
 from ..i18n import _
-from ..works import Work, as_text
+from ..works import Work, as_text, loose
 from .rows import Row, line_error
 from .tables import SUFFIXES, read_table
 from .text import read_text, unix_lines
 
 TEXT_SUFFIXES = (".txt", ".md", ".markdown")
 MAX_LABEL = 250
+_NOT_AN_ID = ("", "total", "合計")
 
 
 def read_works(path: Path) -> list[Work]:
@@ -35,7 +36,13 @@ def read_uploads(files: Iterable[tuple[str, bytes]]) -> list[Work]:
 
 def _from_folder(folder: Path) -> list[Work]:
     """Its text files, or the one table in it, whose `file` column can name them."""
-    files = sorted((f for f in folder.iterdir() if not f.name.startswith((".", "~$"))), key=_natural_order)
+    try:
+        files = [
+            file for file in folder.iterdir() if file.is_file() and not file.name.startswith((".", "~$"))
+        ]
+    except OSError as error:
+        raise SansoError(_("Cannot read {path}: {cause}.", path=folder, cause=error.strerror)) from None
+    files.sort(key=_natural_order)
     tables = [file for file in files if file.suffix.lower() in SUFFIXES]
     texts = [file for file in files if file.suffix.lower() in TEXT_SUFFIXES]
     if len(tables) > 1:
@@ -86,6 +93,9 @@ def _from_row(path: Path, row: Row) -> Work:
         )
     if "text" in inputs:
         text = unix_lines(as_text(inputs.pop("text")))
+        # An empty text can be a real result, but not in a row of totals or notes.
+        if not text.strip() and "work_id" in row.values and loose(work_id) in _NOT_AN_ID:
+            raise line_error(path, row.line, _("it has no text. Delete the row, or give it a work_id."))
     elif name := as_text(inputs.pop("file", "")).strip():
         file = path.parent / name
         # A table from someone else must not pull a private file into MLflow.

@@ -3,9 +3,11 @@
 import logging
 import sqlite3
 import threading
+import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import astuple
+from itertools import islice
 from pathlib import Path
 
 from cachetools import LRUCache
@@ -15,6 +17,7 @@ from ..verdicts import Usage
 from .request import Reply
 
 _BATCH = 500
+_BACKLOG = 100
 _log = logging.getLogger("sanso")
 
 
@@ -37,41 +40,49 @@ class Cache:
             try:
                 for start in range(0, len(missing), _BATCH):
                     batch = missing[start : start + _BATCH]
-                    query = f"SELECT * FROM replies WHERE key IN ({','.join('?' * len(batch))})"
-                    for key, text, *usage in self._open().execute(query, batch).fetchall():
-                        found[key] = self._memory[key] = Reply(text, Usage(*usage))
-            except sqlite3.Error as error:
+                    query = f"SELECT * FROM checked_replies WHERE key IN ({','.join('?' * len(batch))})"
+                    for checksum, key, text, *usage in self._open().execute(query, batch).fetchall():
+                        if checksum == _checksum(key, text, *usage):
+                            found[key] = self._memory[key] = Reply(text, Usage(*usage))
+            except (sqlite3.Error, OSError) as error:
                 self._recover(error)
             return {key: reply for key, reply in found.items() if reply is not None}
 
     def put(self, key: str, reply: Reply) -> None:
         with self._lock:
             self._memory[key] = self._unsaved[key] = reply
-            rows = ((key, reply.text, *astuple(reply.usage)) for key, reply in self._unsaved.items())
+            # A backlog goes a part at a time, so that a disk that stays full does not slow every call.
+            keys = list(islice(reversed(self._unsaved), _BACKLOG))
+            rows = [(key, self._unsaved[key].text, *astuple(self._unsaved[key].usage)) for key in keys]
             try:
                 with self._open() as connection:
-                    connection.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?, ?, ?)", rows)
-            except sqlite3.Error as error:
+                    connection.executemany(
+                        "REPLACE INTO checked_replies VALUES (?, ?, ?, ?, ?, ?, ?)",
+                        [(_checksum(*row), *row) for row in rows],
+                    )
+            except (sqlite3.Error, OSError) as error:
                 if not self.problem:
                     _log.warning("Sanso cannot write its cache, %s: %s", self._file, error)
                 self.problem = f"{self._file}: {error}"
                 self._recover(error)
             else:
-                self._unsaved.clear()
+                for saved in keys:
+                    del self._unsaved[saved]
                 self.problem = ""
 
     def _open(self) -> sqlite3.Connection:
         if self._connection is None or not self._file.exists():
             connection = sqlite3.connect(self._file, timeout=10, check_same_thread=False)
+            connection.text_factory = lambda data: data.decode(errors="replace")
             connection.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                "CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, text TEXT, input INTEGER,"
-                " output INTEGER, cached INTEGER, reasoning INTEGER)"
+                "CREATE TABLE IF NOT EXISTS checked_replies (checksum INTEGER, key TEXT PRIMARY KEY,"
+                " text TEXT, input INTEGER, output INTEGER, cached INTEGER, reasoning INTEGER)"
             )
             self._connection = connection
         return self._connection
 
-    def _recover(self, error: sqlite3.Error) -> None:
+    def _recover(self, error: Exception) -> None:
         if self._connection:
             self._connection.close()
         self._connection = None
@@ -79,3 +90,8 @@ class Cache:
             _log.warning("Sanso's cache, %s, is damaged. It is set aside, and a new one begins.", self._file)
             with suppress(OSError):
                 self._file.replace(self._file.with_suffix(".damaged"))
+
+
+def _checksum(*row: object) -> int:
+    """SQLite does not notice damage inside a value, where it could change a score."""
+    return zlib.crc32(ascii(row).encode())

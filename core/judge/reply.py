@@ -13,7 +13,11 @@ from .request import Unreadable
 
 _OBJECT_START = re.compile(r'\{\s*"')
 _THINKING_TAG = re.compile(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
-_LANDMARK = re.compile(f"{_OBJECT_START.pattern}|{_THINKING_TAG.pattern}", re.IGNORECASE)
+_PROSE_SCORE = re.compile(r"""(?:score|スコア)["'*\s]{0,4}(?:[:=：は]|is\b)["'*\s]{0,4}(?P<score>\w+)""")
+_LANDMARK = re.compile(
+    "|".join(mark.pattern for mark in (_OBJECT_START, _THINKING_TAG, _PROSE_SCORE)), re.IGNORECASE
+)
+_FULL_WIDTH_SCORE = re.compile(r'("score"\s*:\s*)([０-９])')
 # Half of a surrogate pair, or a NUL, is legal in JSON but cannot be stored.
 _UNSTORABLE = re.compile("[\ud800-\udfff\x00]")
 
@@ -30,10 +34,13 @@ def storable(text: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def read_answer(reply: str, layer: Layer) -> Answer:
-    answers = [found for found in json_objects(reply) if "score" in found]
+    said = _after_thinking(reply)
+    answers = [found for found in said if isinstance(found, dict) and "score" in found]
     if not answers:
         raise Unreadable(_("The reply holds no JSON object with a score."))
     values = {read_value(answer["score"], layer) for answer in answers}
+    # If the prose gives another score, the object may be one that the judge quoted from the work.
+    values |= {read_value(found, layer) for found in said if isinstance(found, str)} - {None}
     if len(values) > 1:
         raise Unreadable(_("The reply gives more than one score."))
     answer, value = answers[-1], values.pop()
@@ -47,10 +54,14 @@ def read_answer(reply: str, layer: Layer) -> Answer:
 
 def json_objects(reply: str) -> list[dict[str, Any]]:
     """The outermost JSON objects in a reply, leaving out any drafts in a thinking block."""
-    found: list[dict[str, Any]] = []
+    return [found for found in _after_thinking(reply) if isinstance(found, dict)]
+
+
+def _after_thinking(reply: str) -> list[dict[str, Any] | str]:
+    found: list[dict[str, Any] | str] = []
     thinking = False
     for item in _scan(reply):
-        if isinstance(item, dict):
+        if isinstance(item, dict | str):
             found += [] if thinking else [item]
         else:
             # Some templates open the block in the prompt, so the reply only closes it.
@@ -58,14 +69,14 @@ def json_objects(reply: str) -> list[dict[str, Any]]:
     return found
 
 
-def _scan(reply: str) -> Iterator[dict[str, Any] | re.Match[str]]:
-    """Objects and thinking tags, in order. A tag inside an object's string is just text."""
+def _scan(reply: str) -> Iterator[dict[str, Any] | str | re.Match[str]]:
+    """Objects, scores in prose and thinking tags, in order. A tag inside an object's string is just text."""
     decoder = json.JSONDecoder(strict=False, object_pairs_hook=_without_conflicts)
-    position = 0
+    reply, position = _FULL_WIDTH_SCORE.sub(lambda match: f"{match[1]}{int(match[2])}", reply), 0
     while landmark := _LANDMARK.search(reply, position):
         position = landmark.end()
-        if landmark[0].startswith("<"):
-            yield landmark
+        if not landmark[0].startswith("{"):
+            yield landmark["score"] or landmark
             continue
         try:
             found, position = decoder.raw_decode(reply, landmark.start())
@@ -84,7 +95,7 @@ def _scan(reply: str) -> Iterator[dict[str, Any] | re.Match[str]]:
 def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
-        if found.setdefault(key.lower(), value) != value:
+        if repr(found.setdefault(key.lower(), value)) != repr(value):  # as True == 1
             raise ValueError(_("the key {name} is repeated", name=key))
     return found
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self, TypeAlias
@@ -29,8 +30,10 @@ def layer_title(layer: Layer) -> str:
 
 
 def _tidy(text: str) -> str:
+    if re.search("[\ud800-\udfff]", text):
+        raise ValueError(_("it holds half of a character, such as a cut emoji"))
     # A line ending or a stray blank line is no reason to pay for new verdicts.
-    return text.replace("\r\n", "\n").strip()
+    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
 def _filled(text: str) -> str:
@@ -57,7 +60,9 @@ class _Part(BaseModel):
     @classmethod
     def _omit_blank_keys(cls, data: Any) -> Any:
         """In YAML, `anchors:` with nothing after it means the same as leaving it out."""
-        return {k: v for k, v in data.items() if v not in ("", None)} if isinstance(data, dict) else data
+        if not isinstance(data, dict):
+            return data
+        return {k: v for k, v in data.items() if (v.strip() if isinstance(v, str) else v is not None)}
 
 
 class Condition(_Part):
@@ -101,7 +106,8 @@ class ContextField(_Part):
     @field_validator("choices", mode="before")
     @classmethod
     def _expand_list(cls, choices: Any) -> Any:
-        return dict.fromkeys(map(str, choices), "") if isinstance(choices, list) else choices
+        plain = isinstance(choices, list) and not any(isinstance(choice, dict | list) for choice in choices)
+        return dict.fromkeys(map(str, choices), "") if plain else choices
 
     @model_validator(mode="after")
     def _default_is_a_choice(self) -> Self:

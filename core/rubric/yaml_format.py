@@ -12,11 +12,30 @@ from ..i18n import _
 from .model import LAYERS, Rubric
 
 MAX_CHARACTERS = 1_000_000
+MAX_DEPTH = 50
 _PRESETS = Path(__file__).parent / "presets"
 
 
 class _Loader(yaml.BaseLoader):
     """Reads every scalar as text, so that `no:` and `1:` stay names, and refuses a repeated key."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._size = self._depth = 0
+        self._sizes: dict[yaml.Node | None, int] = {}
+
+    def compose_node(self, parent: Any, index: Any) -> yaml.Node | None:
+        """Counts an alias at the size of what it repeats: a few nested ones could fill the memory."""
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            problem = _("it is nested more than {limit} levels deep", limit=MAX_DEPTH)
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())
+        before, node = self._size, super().compose_node(parent, index)
+        self._depth -= 1
+        self._size += self._sizes.get(node, 1 + len(node.value) if node else 0)
+        self._sizes[node] = self._size - before
+        _require_small(self._size)
+        return node
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
@@ -26,6 +45,8 @@ class _Loader(yaml.BaseLoader):
                 problem = _("the key {name} is repeated", name=name)
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(name)
+            if isinstance(key, yaml.ScalarNode):
+                key.style = "'"  # so that `null:` is a name too
         return super().construct_mapping(node, deep)
 
     def construct_scalar(self, node: Any) -> Any:
@@ -45,15 +66,19 @@ def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
 _Dumper.add_representer(str, _represent_text)
 
 
-def from_yaml(text: str) -> Rubric:
-    if len(text) > MAX_CHARACTERS:
+def _require_small(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
         raise SansoError(_("A rubric can have at most {limit:,} characters.", limit=MAX_CHARACTERS))
+
+
+def from_yaml(text: str) -> Rubric:
+    _require_small(len(text))
     try:
         data = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise SansoError(_("Bad YAML at line {line}: {cause}.", line=line, cause=error.problem)) from None
-    except (yaml.YAMLError, RecursionError) as error:
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
         raise SansoError(_("Bad YAML: {cause}.", cause=error)) from None
     if not isinstance(data, dict):
         raise SansoError(_("This is not a rubric. A rubric is YAML with keys such as name and quality."))

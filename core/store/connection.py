@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from functools import wraps
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from cachetools import cached
@@ -33,7 +34,11 @@ class Store:
         """The URI without credentials: the only form to show or save."""
         self.is_server = uri.startswith(("http://", "https://"))
         self.is_embedded = uri == embedded_uri()
+        if self.is_server:
+            _keep_credentials_from(self.address)
         try:
+            if self.is_embedded:
+                _create_whole(Path(uri.removeprefix("sqlite:///")))
             if self.is_server:
                 # MLflow's own retries would take minutes to report a wrong address.
                 http_request(get_default_host_creds(uri), "/health", "GET", max_retries=0, timeout=5)
@@ -46,6 +51,38 @@ class Store:
     def link(self, path: str) -> str | None:
         """The address of a page of MLflow's UI, where there is one."""
         return f"{self.address}/#/{path}" if self.is_server else None
+
+
+def _keep_credentials_from(address: str) -> None:
+    """MLflow's client would send the environment's credentials to any server that it is pointed at."""
+    own, credentials = redact(settings.tracking_uri() or ""), get_default_host_creds(address)
+    if own and (credentials.token or credentials.password) and _origin(own) != _origin(address):
+        raise SansoError(
+            _(
+                "Your MLflow password or token is for {own}. To use {address}, start Sanso with that as "
+                "MLFLOW_TRACKING_URI.",
+                own=own,
+                address=address,
+            )
+        )
+
+
+def _origin(address: str) -> list[str]:
+    return address.lower().split("/")[:3]
+
+
+def _create_whole(file: Path) -> None:
+    """MLflow takes seconds to make its tables. A kill or a second process then would spoil them for good."""
+    if file.exists():
+        return
+    with TemporaryDirectory(prefix="new-store-", dir=file.parent, ignore_cleanup_errors=True) as folder:
+        new = Path(folder, file.name)
+        TracingClient(f"sqlite:///{new.as_posix()}").store.engine.dispose()
+        try:
+            file.hardlink_to(new)  # unlike a rename, it never replaces another process's store
+        except OSError:
+            if not file.exists():  # a file system without hard links
+                new.rename(file)
 
 
 def embedded_uri() -> str:
@@ -122,6 +159,8 @@ def _explain(store: Store, error: Exception) -> SansoError:
         )
     if code == "PERMISSION_DENIED" or "error code 403" in text or "readonly database" in text:
         return SansoError(_("MLflow at {address} does not give you permission for that: {cause}", **values))
+    if re.search("disk is full|No space left|disk I/O error", text):
+        return SansoError(_("MLflow at {address} cannot write. Check that its disk is not full.", **values))
     if re.search("failed with (timeout )?exception", text):
         return SansoError(_("Cannot reach MLflow at {address}. Check that it is running there.", **values))
     return SansoError(_("MLflow at {address} reported an error: {cause}", **values))

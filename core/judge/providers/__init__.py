@@ -39,6 +39,8 @@ def open_provider(model: str, store: Store) -> Provider:
         if not (base_url or key):
             raise SansoError(_("Set OPENAI_API_KEY, or OPENAI_BASE_URL for another server, and start again."))
         base_url = (base_url or "https://api.openai.com/v1").rstrip("/")
+        if not base_url.lower().startswith(("http://", "https://")):
+            raise SansoError(_("OPENAI_BASE_URL must begin with http:// or https://."))
         return _remote(model, f"{name} at {redact(base_url)}", base_url, f"Bearer {key}" if key else None)
     if scheme == "local" and name:
         folder = local.weights_folder(name)
@@ -57,6 +59,9 @@ def _remote(
 ) -> Provider:
     import ssl
 
+    if authorization and not (authorization.isascii() and authorization.isprintable()):
+        # The HTTP library's own error would quote it.
+        raise SansoError(_("The key holds a line break or another stray character. Copy it again."))
     from .remote import RemoteProvider  # the SDK takes half a second to import
 
     trust = ssl.create_default_context(cafile=verify) if isinstance(verify, str) else verify

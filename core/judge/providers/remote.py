@@ -1,10 +1,12 @@
 """A model behind an OpenAI-compatible address: OpenAI itself, another server, or MLflow's gateway."""
 
+import asyncio
 import os
-import re
 import ssl
+from contextlib import suppress
 from typing import Any
 
+import aiohttp
 import openai
 
 from ...errors import redact
@@ -13,8 +15,12 @@ from ..request import Reply, Request
 from .base import ProviderError, Trouble
 from .completions import read_completion, read_error, rejects_schema
 
-TIMEOUT = openai.Timeout(300, connect=10)  # a reasoning model can think for minutes
-_NEVER_CONNECTED = re.compile(r"Connect(Error|Timeout)|ClientConnector")
+ANSWER_SECONDS = 300.0  # a reasoning model can think for minutes
+_NEVER_CONNECTED = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError)
+
+
+class _SchemaRefused(Exception):
+    pass
 
 
 class RemoteProvider:
@@ -42,8 +48,9 @@ class RemoteProvider:
             api_key="unused",
             base_url=base_url,
             max_retries=0,
-            timeout=TIMEOUT,
-            http_client=openai.DefaultAioHttpClient(verify=verify),
+            timeout=openai.Timeout(None, connect=10),
+            # A redirect would take the works, and any custom headers, to an address that nobody chose.
+            http_client=openai.DefaultAioHttpClient(verify=verify, follow_redirects=False),
         )
 
     async def send(self, request: Request) -> Reply:
@@ -51,29 +58,41 @@ class RemoteProvider:
         body = {**question.parameters, "model": self.model.partition(":/")[2], "messages": request.messages}
         if question.schema and self.takes_schema:
             schema = {"name": "reply", "strict": True, "schema": question.schema}
-            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+            shaped = body | {"response_format": {"type": "json_schema", "json_schema": schema}}
+            with suppress(_SchemaRefused):
+                return read_completion(await self._post(shaped, request), request)
+        text = await self._post(body, request)  # the prompt spells out the format too
+        # Only now is the schema known to be the cause: some errors merely echo the request.
+        self.takes_schema = self.takes_schema and not question.schema
+        return read_completion(text, request)
+
+    async def _post(self, body: dict[str, Any], request: Request) -> str:
         try:
-            # The raw body: it skips the SDK's costly type conversion, and keeps a malformed reply whole.
-            text = await self._client.post(
-                "/chat/completions", cast_to=str, body=body, options={"headers": self._headers}
-            )
+            # For the whole call, since a hung server may still trickle bytes.
+            async with asyncio.timeout(ANSWER_SECONDS):
+                # The raw body: it skips the SDK's costly type conversion, and keeps a malformed reply whole.
+                return await self._client.post(
+                    "/chat/completions", cast_to=str, body=body, options={"headers": self._headers}
+                )
         except openai.APIStatusError as error:
-            response = error.response
-            if "response_format" in body and rejects_schema(error.status_code, response.text):
-                self.takes_schema = False  # the prompt spells out the format too
-                return await self.send(request)
-            retry_after = response.headers.get("retry-after", "")
-            raise read_error(
-                error.status_code, redact(response.text), retry_after, question.parameters
-            ) from None
-        except openai.APIConnectionError as error:
+            status, text = error.status_code, redact(error.response.text)
+            if "response_format" in body and rejects_schema(status, text):
+                raise _SchemaRefused from None
+            if self.model.startswith("gateway:") and (status, text) == (500, "Internal Server Error"):
+                # This is all that the gateway says when it cannot connect.
+                message = _("The model's server behind the gateway is down or gave no reply (HTTP 500).")
+                raise ProviderError(Trouble.TRANSIENT, message) from None
+            retry_after = error.response.headers.get("retry-after", "")
+            raise read_error(status, text, retry_after, request.question.parameters) from None
+        except (openai.APIConnectionError, TimeoutError) as error:
             raise self._connection_error(error) from None
-        return read_completion(text)
 
     def _connection_error(self, error: BaseException) -> ProviderError:
-        cause = error.__cause__ or error
-        values = {"address": self._address, "cause": str(cause) or type(cause).__name__}
-        if _NEVER_CONNECTED.search(type(cause).__name__):
+        # The SDK calls a dropped connection a connect timeout, so aiohttp's own error decides.
+        while error.__cause__ and not isinstance(error, aiohttp.ClientError | TimeoutError):
+            error = error.__cause__
+        values = {"address": self._address, "cause": str(error) or type(error).__name__}
+        if isinstance(error, _NEVER_CONNECTED):
             message = _("The server at {address} is down or cannot be reached ({cause}).", **values)
             return ProviderError(Trouble.UNREACHABLE, message)
         return ProviderError(

@@ -1,0 +1,31 @@
+"""Calls through the real runner and HTTP client, with no store behind them."""
+
+from hypothesis import HealthCheck, settings
+
+from core.judge.model import Judge
+from core.judge.plan import Plan
+from core.judge.providers import open_provider
+from core.judge.runner import runner
+from core.rubric import Rubric
+
+from .works import make_works
+
+seeded = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+
+
+def rubric_of(count=1):
+    return Rubric.from_data({"quality": {"criteria": {f"c{i}": f"Question {i}" for i in range(count)}}})
+
+
+def start(works=1, criteria=1, model="openai:/m", store=None, parameters=None, concurrency=None):
+    """The plan and its running job. `works` is a list or a count."""
+    provider = open_provider(model, store)
+    judge = Judge(rubric_of(criteria), model, parameters=parameters or {})
+    plan = Plan(judge, make_works(works) if isinstance(works, int) else works, provider.answerer)
+    return plan, runner().submit(provider, plan.requests, concurrency=concurrency)
+
+
+def verdicts(*arguments, **options):
+    plan, job = start(*arguments, **options)
+    assert job.wait(120)
+    return plan.verdicts(job.wait_for([]) | job.outcomes)
