@@ -1,0 +1,56 @@
+"""What needs MLflow imported, run as a process of its own by `Lab.chore`."""
+
+import json
+import sys
+import time
+from pathlib import Path
+from typing import Literal
+
+import mlflow
+
+from core.store import connect
+from core.store.runs import get_run
+from core.store.traces import trace_infos
+from tests.support import servers
+
+
+def add_endpoint(provider_url):
+    servers.add_endpoint(connect(), "judge", provider_url)
+
+
+def add_runs(beside, count):
+    store = connect()
+    experiment = get_run(store, beside).experiment_id
+    for number in range(count):
+        store.client.create_run(experiment, run_name=f"run {number}")
+
+
+def evaluate(file):
+    """The peer. It is timed as in a notebook, where the imports are already done."""
+    from mlflow.genai.judges import make_judge
+
+    job = json.loads(Path(file).read_text())
+    judges = [
+        make_judge(
+            name,
+            f"{job['task']}\n\nInputs: {{{{ inputs }}}}\n\nText: {{{{ outputs }}}}\n\n{question}",
+            model="openai:/scripted",
+            feedback_value_type=Literal["yes", "no"] if "yes or no" in question else int,
+        )
+        for name, question in job["questions"].items()
+    ]
+    mlflow.set_experiment(Path(file).stem)
+    started = time.time()
+    run_id = mlflow.genai.evaluate(data=job["data"], scorers=judges).run_id
+    ended, store = time.time(), connect()
+    stored = sum(
+        assessment.name in job["questions"] and assessment.value is not None
+        for page in trace_infos(store, get_run(store, run_id))
+        for info in page
+        for assessment in info.assessments
+    )
+    print(f"\n{json.dumps([started, ended, stored])}")
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]](*json.loads(sys.argv[2]))

@@ -1,0 +1,138 @@
+"""The dashboard, on the embedded store."""
+
+import sys
+import time
+from statistics import median
+
+from tests.support import servers
+
+from .judging import time_edits
+from .lab import Row, make_works
+from .stopwatch import PLOT, TimedTab, spread
+
+BARE_PAGE = """
+import mlflow, plotly.graph_objects as go, streamlit as st
+st.plotly_chart(go.Figure(go.Bar(y=[1, 2, 3])))
+"""
+
+
+def clicks_row(case, seconds, target):
+    """`seconds` is by click. The slowest decides."""
+    slowest = ", ".join(f"{name} {seconds[name]:.2f}" for name in sorted(seconds, key=seconds.get)[:-4:-1])
+    figures = f"median of {len(seconds)}: {median(seconds.values()):.2f} s; slowest: {slowest}"
+    return Row(case, figures, "", f"{target} s", max(seconds.values()) <= target)
+
+
+def start(lab):
+    """`sanso --help`, and the dashboard's start beside a bare Streamlit page"""
+    helps = [lab.run([sys.executable, "-m", "core.cli", "--help"]).seconds for _ in range(3)]
+    yield Row("`sanso --help`", spread(helps), "", "0.3 s", median(helps) < 0.3)
+
+    (script := lab.new_path(".py")).write_text(BARE_PAGE)
+    browser, home = lab.browser, lab.new_path()
+
+    def bare():
+        port = servers.free_port()
+        command = [sys.executable, "-m", "streamlit", "run", script, f"--server.port={port}"]
+        command += [
+            "--server.address=127.0.0.1",
+            "--server.headless=true",
+            "--browser.gatherUsageStats=false",
+        ]
+        return servers.Server(command, port, "/_stcore/health", lab.folder, servers.clean_environment())
+
+    def to_first_plot(launch):
+        started, server = time.time(), launch()
+        try:
+            with TimedTab(browser, server) as tab:
+                return tab.first_plot("") + tab.page.evaluate("performance.timeOrigin") / 1000 - started
+        finally:
+            server.stop()
+
+    first = to_first_plot(lambda: servers.dashboard(home))
+    pairs = [
+        (to_first_plot(bare), to_first_plot(lambda: servers.dashboard(home))) for _ in range(lab.size(2, 1))
+    ]
+    floors, own = zip(*pairs, strict=True)
+    met = median(own) <= 1.2 * median(floors)
+    yield Row("Dashboard start, to the first plot", spread(own), spread(floors), "1.2× a bare page", met)
+    yield Row("The very first start, which creates the store and the sample", f"{first:.1f} s")
+
+
+def tour(tab):
+    """From Scores, through the clicks of a reader, back to Scores."""
+    page = tab.page
+    seconds = {
+        "Requirement": tab.time("Requirement", "Read every No"),
+        "Diagnostic": tab.time("Diagnostic", "there is no mean"),
+        "Quality": tab.time("Quality", "How well does each work", PLOT),
+        "a verdict": tab.time(page.locator(".sanso .scores .cell:visible").first, "", "[role=dialog] mark"),
+    }
+    page.keyboard.press("Escape")
+    tab.finished(selector="body:not(:has([role=dialog]))")
+    seconds["Runs"] = tab.time(tab.link("Runs"), "Find a run")
+    seconds["Tune"] = tab.time(tab.link("Tune"), "Before → after", PLOT)
+    seconds["a criterion"] = tab.time("Characterization", "Characterization · characterization")
+    seconds["Three layers"] = tab.time("Three layers", "How well does each work", PLOT)
+    seconds["Before → after"] = tab.time("Before → after", "", PLOT)
+    tab.time("Narrative coherence")
+    seconds["Scores"] = tab.time(tab.link("Scores"), "How well does each work", PLOT)
+    return seconds
+
+
+def clicks(lab):
+    """clicks at 100 and 1,000 works, also while a job runs"""
+    for count, target in lab.size([(100, 0.3), (1000, 1)], [(30, 0.3)]):
+        _works, imported, judged = lab.judged(count)
+        with lab.dashboard(tabs=2) as [tab, other]:
+            tab.first_plot("")  # so that starting is not counted as opening
+            other.load("runs", "Find a run")
+            opening = tab.first_plot(f"?evaluation={judged.json['run_id']}")
+            yield Row(f"Open an evaluation of {count:,} works", f"{opening:.2f} s", "", "2 s", opening <= 2)
+            opening = tab.load(f"runs?run={imported.json['run_id']}", "Title 0")
+            yield Row(f"Open a run of {count:,} works", f"{opening:.2f} s", "", "2 s", opening <= 2)
+            tab.tune(imported.json["run_id"], count)
+            tab.time(tab.link("Scores"), "", PLOT)
+            yield clicks_row(f"Clicks, {count:,} works, all in the preview", tour(tab), target)
+
+            others = {name: tab.time(tab.link(name)) for name in ("Health", "Rate", "Agreement", "Present")}
+            yield clicks_row(f"First visit to the other pages, {count:,} works", others, target)
+
+            lab.model.reset()
+            other.start_evaluation(lab.new_run(make_works(600)))
+            other.page.close()
+            tab.time(tab.link("Scores"), "", PLOT)
+            seconds = tour(tab)
+            assert tab.job_is_running, "the job ended before the clicks did"
+            yield clicks_row(f"Clicks, {count:,} works, while a job runs", seconds, target)
+
+
+def many_runs(lab):
+    """browsing an experiment of 2,000 runs"""
+    count, run = lab.size(2000, 30), lab.new_run(make_works(3))
+    lab.chore("add_runs", run, count - 1)
+    with lab.dashboard() as [tab]:
+        tab.load("", "Scores")
+        opening = tab.load(f"runs?run={run}", f"run {count - 2}")
+        yield Row(f"Open an experiment of {count:,} runs", f"{opening:.2f} s", "", "2 s", opening <= 2)
+        second = tab.page.get_by_test_id("stPagination").first.get_by_text("2", exact=True).first
+        seconds = {"next page": tab.time(second, f"run {count - 10}")}
+        tab.field("Find a run").fill("works")
+        seconds["search"] = tab.time(tab.page.get_by_role("heading", name="Runs").first)
+        seconds["Tune"] = tab.time(tab.link("Tune"), "Before → after")
+        seconds["Runs"] = tab.time(tab.link("Runs"), "Find a run")
+        yield clicks_row(f"Clicks among {count:,} runs", seconds, 1)
+
+
+def long_works(lab):
+    """works of 20,000 characters"""
+    count = lab.size(100, 3)
+    lab.model.reset(delay=0)
+    judged = lab.judge(run := lab.new_run(make_works(count, 20_000)))
+    case = f"{count} works of 20,000 characters"
+    yield Row(f"{case}: judge, with no delay", f"{judged.seconds:.1f} s, {judged.megabytes:,.0f} MB")
+    with lab.dashboard() as [tab]:
+        tab.tune(run, count)
+        yield Row(f"{case}: edit to plot", spread(time_edits(lab, tab, count)), "2 s")
+        tab.time(tab.link("Scores"), "", PLOT)
+        yield clicks_row(f"{case}: clicks", tour(tab), 0.3)
