@@ -1,0 +1,101 @@
+"""Gathering what a report says, and saving it."""
+
+import math
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+from ..analysis.health import examine
+from ..analysis.results import Results
+from ..errors import SansoError
+from ..evaluation import Evaluation
+from ..i18n import LANGUAGES, _, speaking
+from ..report.contents import Contents, Disclosure, HumanCheck, presentable
+from ..report.document import document
+from ..rubric import Rubric, from_yaml
+from ..store import Store, registry
+from .calibration import calibration_of
+from .compare import compare
+
+MOST_EXAMINED = 1000
+"""The health checks read every rationale, and more works than this tell them nothing new."""
+
+
+def report(
+    store: Store,
+    evaluation: Evaluation,
+    other: Evaluation | None = None,
+    *,
+    language: str,
+    disclosure: Disclosure,
+    pair_on: list[str] | None = None,
+    rivals: int = 1,
+) -> str:
+    """The HTML of a report on one evaluation, or on `other` against it. It writes nothing."""
+    if language not in LANGUAGES:
+        raise SansoError(_("The language is one of: {known}.", known=", ".join(LANGUAGES)))
+    if evaluation.unplaced:
+        name = evaluation.run.name
+        raise SansoError(
+            _("Choose a layer for each criterion of {name} on the Scores page first.", name=name)
+        )
+    fields = compare(evaluation, other, pair_on).fields if other else ()
+    with speaking(language):
+        sides = [presentable(side) for side in (evaluation, other) if side]
+        comparison = compare(sides[0], sides[1], fields, rivals) if other else None
+        subject = sides[-1]
+        # Ratings of the earlier version vouch for the judge too, if it is the same judge.
+        rated = sides[::-1] if comparison and comparison.comparable else [subject]
+        checks = [
+            HumanCheck(side.run.name, found) for side in rated if (found := calibration_of(store, side))
+        ]
+        examined = _spread(subject.results)
+        contents = Contents(
+            subject,
+            comparison,
+            examine(examined),
+            len(examined.works),
+            max(checks, key=lambda check: check.figures["works"], default=None),
+            {side.rubric.digest: saved for side in sides if (saved := _saved_as(store, side.rubric))},
+            disclosure,
+        )
+        return document(contents)
+
+
+def check_destination(output: str | Path) -> Path:
+    """Before the slow part. The suffix keeps a slip from overwriting a table or a rubric."""
+    path = Path(output).expanduser()
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise SansoError(_("The report is a web page, so its name must end in .html."))
+    return path
+
+
+def save(html: str, path: Path) -> None:
+    """An earlier report stays whole until the new one is."""
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(html.encode(errors="replace"))
+        partial.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise SansoError(_("Cannot write {path}: {cause}.", path=path, cause=error.strerror)) from None
+
+
+def _spread(results: Results) -> Results:
+    """Evenly spaced works, and evenly spaced references."""
+    if len(results.works) <= MOST_EXAMINED:
+        return results
+    groups = ([work for work in results.works if work.reference == kind] for kind in (False, True))
+    works = [work for group in groups for work in group[:: math.ceil(len(group) / MOST_EXAMINED) or 1]]
+    verdicts = results.verdicts[results.verdicts["work"].isin([work.key for work in works])]
+    return Results(results.rubric, works, verdicts)
+
+
+def _saved_as(store: Store, rubric: Rubric) -> str | None:
+    for version in registry.list_versions(store, rubric.name):
+        with suppress(SansoError):  # a prompt of the same name is no rubric
+            if from_yaml(version.text).digest == rubric.digest:
+                return str(version)
+    return None

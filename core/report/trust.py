@@ -1,0 +1,144 @@
+"""Why this judge can be trusted, or that nobody has checked."""
+
+from collections import Counter
+from typing import Any
+
+from markupsafe import Markup
+
+from ..analysis.comparison_text import signed
+from ..analysis.health import Kind, kind_title
+from ..analysis.health.finding import ENOUGH_WORKS, listed
+from ..analysis.layers import two_places
+from ..i18n import _, ngettext
+from ..markup.elements import badge, table, tag
+from ..ratings import SOUND
+from . import parts
+from .contents import Contents, HumanCheck, cut
+
+
+def standing(contents: Contents) -> str:
+    """In one sentence, which the opening repeats."""
+    if not contents.human_check:
+        return _("Nobody has checked this judge against people's ratings yet.")
+    figures = contents.human_check.figures
+    if figures["works"] < ENOUGH_WORKS:
+        return ngettext(
+            "People have rated only {n} work, which is too few to say whether this judge agrees with them.",
+            "People have rated only {n} works, which is too few to say whether this judge agrees with them.",
+            figures["works"],
+        )
+    rated = [criterion for criterion in figures["criteria"].values() if criterion["n"]]
+    return _(
+        "People rated {works:,} works. Criteria on which the judge agrees with them beyond chance:"
+        " {part} of the {whole} rated.",
+        works=figures["works"],
+        part=sum(map(_beyond_chance, rated)),
+        whole=len(rated),
+    )
+
+
+def section(contents: Contents) -> Markup:
+    check = contents.human_check
+    caution = tag("p", _("Read these scores as one judge's opinion."))
+    return parts.section(
+        _("Can the judge be trusted?"),
+        standing(contents),
+        _agreement(contents, check) if check else caution,
+        _health(contents),
+        name="trust",
+    )
+
+
+def _beyond_chance(criterion: dict[str, Any]) -> bool:
+    return bool(criterion["n"] >= ENOUGH_WORKS and criterion["intervals"].get("kappa", [0])[0] > 0)
+
+
+def _agreement(contents: Contents, check: HumanCheck) -> Markup:
+    rubric, figures = contents.evaluation.rubric, check.figures
+    rated = {name: criterion for name, criterion in figures["criteria"].items() if criterion["n"]}
+    held = figures["held_out"]
+
+    def kappa(criterion: dict[str, Any] | None) -> str:
+        if not criterion or criterion["kappa"] is None:
+            return "–"
+        return two_places(criterion["kappa"]).replace("-", "−")
+
+    def share(value: float | None) -> str:
+        return "–" if value is None else f"{value:.0%}"
+
+    header = ["", "n", _("Same score"), _("Within one"), _("Judge minus people"), _("Agreement")]
+    rows = [
+        [
+            rubric.label(name),
+            f"{criterion['n']:,}",
+            share(criterion["exact"]),
+            share(criterion["within_one"]),
+            signed(criterion["bias"]),
+            tag("b", "✓ ", kappa(criterion)) if _beyond_chance(criterion) else kappa(criterion),
+            *([f"{kappa(held.get(name))} (n = {held.get(name, {}).get('n', 0):,})"] if held else []),
+        ]
+        for name, criterion in rated.items()
+    ]
+    unrated = [rubric.label(name) for name in rubric.criteria if name not in rated]
+    reworded = sum(criterion["reworded"] for criterion in rated.values())
+    audits = sum(map(Counter, figures["audits"].values()), Counter[str]())
+    return parts.block(
+        _("Against people's ratings"),
+        _(
+            "Works from {name}. Raters: {raters:,}. Ratings: {ratings:,}.",
+            name=check.run_name,
+            **_counts(figures),
+        ),
+        tag("div", table(header + [_("On held-out works")] * bool(held), rows, "changes"), css="wide"),
+        parts.bullets(
+            _("Agreement is Cohen's kappa: 0 is chance and 1 is perfect. ✓ marks a 95% interval above 0."),
+            held and _("Held-out works are kept out of tuning, so they are the fairer test."),
+            unrated and _("Nobody has rated: {criteria}.", criteria=listed(unrated)),
+            reworded and _("Ratings given under another wording of their criterion: {n:,}.", n=reworded),
+            audits
+            and _(
+                "Rationales that people read and found sound: {part:,} of {whole:,}.",
+                part=audits[SOUND],
+                whole=audits.total(),
+            ),
+            css="notes",
+        ),
+    )
+
+
+def _counts(figures: dict[str, Any]) -> dict[str, int]:
+    return {name: figures[name] for name in ("raters", "ratings")}
+
+
+def _health(contents: Contents) -> Markup:
+    health, works = contents.health, len(contents.evaluation.works)
+    found = dict.fromkeys(finding.kind for finding in health.findings)
+    unchecked = dict.fromkeys(kind_title(check.kind) for check in health.unchecked if check.kind not in found)
+    lines = [_fault(contents, kind) for kind in found]
+    for title, kinds in (
+        (_("Looked for, and not found"), [kind_title(kind) for kind in health.passed]),
+        (_("Could not be checked in full with this data"), list(unchecked)),
+    ):
+        lines += [tag("div", tag("b", title), parts.bullets(*kinds), css="check")] if kinds else []
+    note = _("These look for known faults of judges in the verdicts. They cannot show that a judge is right.")
+    part = _("They read {part:,} of the {whole:,} works, evenly spaced.", part=contents.examined, whole=works)
+    return parts.block(
+        _("Automatic checks"), note, parts.aside(part if contents.examined < works else ""), *lines
+    )
+
+
+def _fault(contents: Contents, kind: Kind) -> Markup:
+    findings = [finding for finding in contents.health.findings if finding.kind == kind]
+    messages = [
+        cut(finding.message, 600)
+        for finding in findings
+        # A repeated complaint is named by a word from the rationales.
+        if contents.disclosure.quotes or not (kind == "halo" and finding.excerpts)
+    ]
+    return tag(
+        "div",
+        tag("b", "⚠ ", kind_title(kind)),
+        badge(_("few works")) if all(finding.tentative for finding in findings) else None,
+        *(tag("p", message) for message in messages),
+        css="check found",
+    )

@@ -1,0 +1,74 @@
+"""What the report is about. It shares its choice with the Compare page."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from core.i18n import _
+from core.store.runs import Run, get_run
+
+from .. import controls, data, evaluations, state
+
+
+class Subject(NamedTuple):
+    run: Run
+    baseline: Run | None = None
+    rivals: int = 1
+    """How many versions Compare holds against the baseline, which its verdict allows for."""
+
+
+def chosen(run: Run) -> Subject | None:
+    """The Compare page's comparison, or else the run's evaluation. None if it has none."""
+    known = {other.id: other for other in data.runs_in(run.experiment_id)}
+
+    def find(run_id: str) -> Run:
+        return known.get(run_id) or get_run(state.store(), run_id)
+
+    compared = [
+        find(run_id) for run_id in dict.fromkeys((state.chosen("compare") or "").split(",")) if run_id
+    ]
+    if len(compared) > 1 and all(other.is_evaluation for other in compared):
+        baseline, *others = compared
+        version = next((other for other in others if other.id == state.chosen("version")), others[0])
+        return Subject(version, baseline, len(others))
+    if evaluation := state.chosen("evaluation") or next((r.id for r in data.evaluations_of(run)), None):
+        state.choose(evaluation=evaluation)
+        return Subject(find(evaluation))
+    return None
+
+
+def draw(subject: Subject) -> None:
+    run, baseline = subject.run, subject.baseline
+    listed = [r for r in data.runs_in(run.experiment_id) if r.is_evaluation and not r.incomplete]
+    runs = {other.id: other for other in [*listed, run, baseline or run]}
+    labels = {run_id: evaluations.label(other) for run_id, other in runs.items()}
+    controls.select(
+        _("Report on"),
+        "presented",
+        labels,
+        run.id,
+        lambda run_id: _choose(runs[run_id], baseline),
+        label_visibility="collapsed",
+    )
+    against = {
+        run_id: _("against {name}", name=label) for run_id, label in labels.items() if run_id != run.id
+    }
+    controls.select(
+        _("Baseline"),
+        "presented-against",
+        {"": _("No comparison")} | against,
+        baseline.id if baseline else "",
+        lambda run_id: _choose(run, runs.get(run_id)),
+        label_visibility="collapsed",
+    )
+
+
+def is_arriving() -> bool:
+    """Streamlit forgets a widget while another page is shown."""
+    return "presented" not in st.session_state
+
+
+def _choose(run: Run, baseline: Run | None) -> None:
+    state.choose_run(run.source_id, run.id)
+    if baseline and baseline.id != run.id:
+        state.choose(compare=f"{baseline.id},{run.id}")

@@ -1,0 +1,84 @@
+"""What goes into the report, and the report itself."""
+
+import re
+import time
+
+import streamlit as st
+
+from core import i18n
+from core.actions.report import report
+from core.evaluation import Evaluation
+from core.i18n import _
+from core.report.contents import Disclosure
+
+from .. import data, state
+from ..compare.picking import pair_on
+from .picking import Subject
+
+# The frame fills the window, and takes the dashboard's light or dark.
+_STYLE = """<style>.st-key-report iframe {
+  height: max(26rem, 100vh - 9.6rem) !important; color-scheme: inherit !important;
+  border: 1px solid #8884 !important; border-radius: 8px;
+}
+.st-key-report [data-testid="stElementContainer"] { height: auto !important; flex: 0 0 auto !important; }
+</style>"""
+
+
+def options() -> Disclosure:
+    def box(label: str, name: str, disabled: bool = False) -> bool:
+        default = getattr(Disclosure(), name)
+        return st.checkbox(label, default, key=f"report-{name}", disabled=disabled, persist_state="session")
+
+    with st.popover(_("Include"), icon=":material/checklist:"):
+        quotes = box(_("The judge's quotes and rationales"), "quotes")
+        texts = box(_("Full texts of the works shown"), "texts")
+        reference_texts = box(_("Full texts of references"), "reference_texts", not texts)
+        st.caption(_("References are often someone else's work. What you leave out is not in the file."))
+    return Disclosure(texts, quotes, reference_texts)
+
+
+def forget() -> None:
+    """People may have rated works since the last visit."""
+    st.session_state["report-visit"] = time.time()
+
+
+def build(subject: Subject, disclosure: Disclosure) -> str:
+    sides = [data.evaluation(run.id) for run in (subject.baseline, subject.run) if run]
+    version = *map(id, sides), data.epoch(), st.session_state.get("report-visit")
+    with st.spinner(_("Writing the report…")):
+        return _report(sides, version, i18n.current(), disclosure, pair_on(), subject.rivals)[0]
+
+
+def download(html: str, subject: Subject) -> None:
+    name = re.sub(r"\W+", "-", subject.run.name.partition(" · ")[0]).strip("-")[:60]
+    st.download_button(
+        _("Download"),
+        html.encode(errors="replace"),
+        f"report-{name}.html",
+        "text/html",
+        on_click="ignore",
+        type="primary",
+        icon=":material/download:",
+    )
+
+
+def show(html: str) -> None:
+    st.html(_STYLE)
+    with st.container(key="report"):
+        st.iframe(html, height=600, alt=_("Evaluation report"))
+
+
+# The evaluations are kept with the report, so their ids cannot come to mean others.
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _report(
+    _sides: list[Evaluation],
+    version: tuple[object, ...],
+    language: str,
+    disclosure: Disclosure,
+    fields: list[str] | None,
+    rivals: int,
+) -> tuple[str, list[Evaluation]]:
+    html = report(
+        state.store(), *_sides, language=language, disclosure=disclosure, pair_on=fields, rivals=rivals
+    )
+    return html, _sides
