@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from .analysis.pairing import group, input_key, pairing_fields
-from .i18n import _
+from .i18n import _, ngettext
 from .judge.model import Judge
 from .works import Work
 
@@ -29,7 +29,16 @@ class FrozenJudge:
 
     @property
     def standing(self) -> str:
-        return _("checked against ratings") if self.calibration else _("not yet calibrated")
+        """Whether it was calibrated. A range runs from its worst criterion to its best."""
+        if not self.calibration:
+            return _("not yet calibrated")
+        shares = [row["exact"] for row in self.calibration["criteria"].values() if row["exact"] is not None]
+        return ngettext(
+            "exact agreement with ratings of {n} work: {range}",
+            "exact agreement with ratings of {n} works: {range}",
+            self.calibration["works"],
+            range="–".join(dict.fromkeys(f"{end(shares):.0%}" for end in (min, max))) if shares else "–",
+        )
 
     def context_for(self, work: Work) -> Mapping[str, str]:
         """The values fixed for this very work, or else for its inputs. Empty for a new input."""

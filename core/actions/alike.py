@@ -104,6 +104,12 @@ def with_context(source: Source, values_for: Callable[[Work], Mapping[str, str]]
     return replace(source, contents=changed(source.contents), attached=list(map(changed, source.attached)))
 
 
+def as_judged_in(source: Source, evaluation: Evaluation) -> Source:
+    """With the context values that an evaluation's judge was given."""
+    given = {work.key: context_of(work, evaluation.rubric) for work in evaluation.works}
+    return with_context(source, lambda work: given.get(work.key, {}))
+
+
 def estimate_alike(store: Store, alike: Alike) -> Estimate:
     answerer = provider_for(alike.judge, store).answerer
     plans = [

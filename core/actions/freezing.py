@@ -15,7 +15,7 @@ from ..store.evaluations import judge_of
 from ..store.frozen import load_frozen, save_frozen
 from ..store.runs import Run
 from ..works import default_inputs
-from .alike import find_evaluation, with_context
+from .alike import as_judged_in, find_evaluation
 from .calibration import calibration_of
 from .works import Source, open_source
 
@@ -51,8 +51,7 @@ def freeze_evaluation(store: Store, evaluation: Evaluation, name: str) -> Frozen
         raise SansoError(
             _("Sanso cannot call the judge of {name}. Name a rubric and a model.", name=evaluation.run.name)
         )
-    given = {work.key: context_of(work, evaluation.rubric) for work in evaluation.works}
-    source = with_context(open_source(store, evaluation.run), lambda work: given.get(work.key, {}))
+    source = as_judged_in(open_source(store, evaluation.run), evaluation)
     return freeze(store, source, pinned_judge(evaluation.run), name, evaluation)
 
 

@@ -49,6 +49,11 @@ class Comparison:
         candidates = [(old.partition(" · ")[0], new.partition(" · ")[0]), (old, new)]
         return next((names for names in candidates if names[0] != names[1]), (f"{old} (A)", f"{new} (B)"))
 
+    @property
+    def frozen_as(self) -> str:
+        """The frozen judge that either side names. A baseline is often judged before its judge is frozen."""
+        return self.before.judge.frozen_as or self.after.judge.frozen_as
+
     @cached_property
     def works(self) -> tuple[list[Work], list[Work]]:
         return counted(self.before.works), counted(self.after.works)

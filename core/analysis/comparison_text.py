@@ -5,7 +5,7 @@ from .comparison import Comparison, Outcome
 from .intervals import FEWEST, Interval, works_needed
 from .layers import two_places
 
-NOTABLY_LONGER = 1.15
+NOTABLY_LONGER = 1.1
 
 
 def signed(number: float | None) -> str:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..errors import SansoError
-from ..judge.model import read_parameters
+from ..judge.model import read_parameters, upstream
+from ..judge.providers import open_provider
 from ..store import Store, gateway, shapes
 from ..store.generation import recorded_call, run_parameters
 from ..store.registry import Version
@@ -42,7 +43,7 @@ class Recipe:
 
 def recipe_of(store: Store, run: Run, works: Sequence[Work], prompt: Version | None) -> Recipe:
     if noted := run.note("generation"):
-        return Recipe(noted["model"], noted["parameters"], noted["system"])
+        return Recipe(noted["model"], noted["parameters"], noted["system"], not _repointed(store, noted))
     looked_at = [] if run.kind else works[:_TRACES_LOOKED_AT]
     calls = [(work, call) for work in looked_at if (call := recorded_call(store, work))]
     configured = dict(prompt.settings.get("model_config", {})) if prompt else {}
@@ -65,6 +66,13 @@ def recipe_of(store: Store, run: Run, works: Sequence[Work], prompt: Version | N
     if all(_reproduces(prompt, work, recipe.system, call) for work, call in calls):
         return recipe
     return replace(recipe, system="", reproducible=False)
+
+
+def _repointed(store: Store, noted: Mapping[str, Any]) -> bool:
+    try:
+        return upstream(open_provider(noted["model"], store).answerer) != upstream(noted["answerer"])
+    except SansoError:  # it is refused, with the cause, if the user goes on with this model
+        return False
 
 
 def _model(settings: Mapping[str, Any]) -> str:

@@ -11,7 +11,7 @@ from ..analysis.intervals import Interval
 from ..analysis.layers import two_places
 from ..analysis.pairing import Pair
 from ..i18n import _, ngettext
-from ..rubric import Layer
+from ..rubric import LAYERS, Layer
 from ..rubric.diff import Change
 from ..store.registry import Version
 from ..works import Work, count_characters
@@ -58,7 +58,7 @@ def overview_table(comparisons: Sequence[Comparison]) -> Markup:
     """Several versions against one baseline, each a button that opens it."""
     rows = [
         [
-            pick(each.names[1], version=each.after.run.id),
+            pick(each.after.run.name, version=each.after.run.id),
             *_figures(each.quality),
             sum(each.new_failures.values()) if each.can_name_winner else "–",
             words.title(each),
@@ -128,16 +128,26 @@ def pair_scores(comparison: Comparison, pair: Pair, opened: str | None = None) -
     old, new = (
         side.results.cells([w.key for w in works]) for side, works in zip(comparison.sides, pair, strict=True)
     )
-    lines = []
+    lines = {}
     for name, was in comparison.earlier_names.items():
         before = chip([verdict for work in pair.before for verdict in old[work.key, was]])
         after = chip([verdict for work in pair.after for verdict in new[work.key, name]])
         scores = tag("span", before, " → ", after, css="figure")
-        label = tag("span", _label(comparison, name))
-        line = pick(label, scores, css="line", work=pair.after[0].key, criterion=name)
-        shown = opened in (None, name)
-        lines.append(tag("div", line, _reasons(comparison, pair, name), css="opened") if shown else line)
-    return join(lines)
+        label, css = tag("span", _label(comparison, name)), "line opened" if name == opened else "line"
+        lines[name] = pick(label, scores, css=css, work=pair.after[0].key, criterion=name)
+    if opened is None:
+        return join(
+            tag("div", line, _reasons(comparison, pair, n), css="opened") for n, line in lines.items()
+        )
+    layers = [
+        [line for n, line in lines.items() if comparison.after.rubric.layers[n] == layer] for layer in LAYERS
+    ]
+    strips = [tag("div", *layer, css="strip") for layer in layers if layer]
+    if opened not in lines:
+        return join(strips)
+    return join(
+        [*strips, tag("article", tag("b", _label(comparison, opened)), _reasons(comparison, pair, opened))]
+    )
 
 
 def pair_texts(comparison: Comparison, pair: Pair, criterion: str | None = None) -> Markup:

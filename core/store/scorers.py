@@ -37,7 +37,7 @@ def _work(inputs: Any, outputs: Any, trace: Any) -> Work:
     return Work(
         "",
         text,
-        dict(inputs or {}) if "sanso.format" in metadata else shapes.inputs_of(inputs),
+        dict(inputs or {}) if "sanso.format" in metadata else shapes.inputs_of(inputs, outputs),
         reference="sanso.reference" in metadata,
         trace_id=metadata.get("sanso.original", trace.info.trace_id if trace else ""),
         corrections=json.loads(tags.get(CORRECTIONS_TAG, "{}")),

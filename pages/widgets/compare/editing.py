@@ -136,10 +136,11 @@ def _recipe(baseline: Baseline) -> Recipe:
     known = baseline.recipe
     model = st.text_input(
         _("Model that writes"),
-        known.model or "",
-        placeholder=model_picker.model() or "gateway:/ENDPOINT, openai:/MODEL, local:/ID",
+        # The sample's writer cannot be called, so both its versions are written afresh by the user's model.
+        known.model or (model_picker.model() if baseline.source.run.is_sample else None) or "",
+        placeholder="gateway:/ENDPOINT, openai:/MODEL, local:/ID",
     )
-    if not known.model:
+    if not model:
         st.caption(_("The run does not say which model wrote it. Name the same one."))
     written = "\n".join(f"{name}={json.dumps(value)}" for name, value in known.parameters.items())
     text = st.text_area(_("Its parameters"), written, 68, placeholder="temperature=1")

@@ -12,7 +12,7 @@ from core.rubric import layer_title
 from core.store import Store
 from core.store.registry import Version
 
-from .. import controls, data, reader, state, view
+from .. import controls, data, frozen, reader, state, view
 from ..notices import md
 
 _PAGE = 15
@@ -27,10 +27,19 @@ def pick(comparisons: list[Comparison]) -> Comparison:
 
 def provenance(comparison: Comparison) -> None:
     facts = [side.provenance for side in comparison.sides]
+    if comparison.comparable and (name := comparison.frozen_as) in frozen.names():
+        facts = [
+            next(s.provenance for s in comparison.sides if s.judge.frozen_as),
+            frozen.load(name).standing,
+        ]
     if any(side.run.is_sample for side in comparison.sides):
         facts.append(_("The stories are model-written"))
     if comparison.is_paired and not comparison.same_works:
         facts.append(_("Paired on {fields}", fields=", ".join(comparison.fields)))
+    if not comparison.same_works and (lengths := comparison.length).n:
+        facts.append(
+            _("Mean length {old:,.0f} → {new:,.0f} characters", old=lengths.before, new=lengths.after)
+        )
     st.caption(md(" · ".join(dict.fromkeys(facts))))
 
 
@@ -102,8 +111,8 @@ def _pairs(comparison: Comparison) -> None:
 def _read(comparison: Comparison, pair: Pair, key: str, on_pick: view.Picked) -> None:
     names = [*comparison.criteria, *comparison.earlier_names, ""]
     opened = state.chosen("criterion") or names[0]
-    view.html(markup.pair_texts(comparison, pair, opened), f"{key}-texts")
     view.html(markup.pair_scores(comparison, pair, opened), f"{key}-scores", on_pick)
+    view.html(markup.pair_texts(comparison, pair, opened), f"{key}-texts")
 
 
 def _pair_dialog(comparison: Comparison) -> None:

@@ -1,0 +1,193 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from core.actions.compare import compare, compare_all, is_regression, to_data
+from core.analysis import intervals
+from core.analysis.comparison_text import notes, sentence, title
+from core.charts import comparison as charts
+from core.errors import SansoError
+from core.markup import comparison as markup
+from core.markup.elements import join
+from core.rubric.edits import set_value
+from tests.support.versions import RUBRIC, evaluation, false_winners, scored
+
+LOW, HIGH = [2, 3, 2, 3, 2, 3, 2, 1], [4, 4, 3, 5, 4, 3, 4, 3]
+STRICTER = set_value(RUBRIC, ("quality", "criteria", "voice", "text"), "Has it a rare voice?")
+
+
+@pytest.mark.parametrize("works", [3, 8, 30, 100])
+def test_equal_prompts_seldom_get_a_winner(works):
+    overall, any_criterion = false_winners(works, 3, 500)
+    assert max(overall, any_criterion) <= (0 if works < 6 else 0.07)  # 5%, and two standard errors
+
+
+@pytest.mark.parametrize(
+    ("works", "rise", "verdict"),
+    [(6, 1, "better"), (6, -1, "worse"), (5, 1, "unclear"), (1, 1, "unclear"), (9, 0, "unclear")],
+)
+def test_works_that_all_move_alike(works, rise, verdict):
+    before = [2, 3, 4, 2, 3, 4, 2, 3, 4][:works]
+    found = to_data(compare(scored("a", before), scored("b", [score + rise for score in before])))
+    assert (found["quality"]["verdict"], found["quality"]["delta"]) == (verdict, rise)
+    assert verdict in found["sentence"]
+    json.dumps(found, allow_nan=False)
+
+
+def test_the_interval_is_scipys_whatever_the_order_of_the_works():
+    after = scored("b", HIGH)
+    found = compare(scored("a", LOW), replace(after, works=after.works[::-1])).quality
+    assert (found.low, found.high) == pytest.approx(tuple(stats.ttest_rel(HIGH, LOW).confidence_interval()))
+
+
+def test_unclear_says_how_many_works_would_be_enough():
+    found = compare(scored("a", [3] * 8), scored("b", [4, 2, 4, 3, 2, 4, 4, 3]))
+    needed = to_data(found)["quality"]["works_needed"]
+    assert f"about {needed} works" in sentence(found)
+    draws = np.random.default_rng(0).normal(found.quality.delta, found.quality.spread, (2000, needed))
+    assert np.mean(stats.ttest_1samp(draws, 0, axis=1).pvalue < 0.05) == pytest.approx(0.81, abs=0.04)
+
+
+def test_one_lucky_criterion_among_many_is_not_a_finding():
+    lucky, flat = intervals.Interval(30, 3.0, 3.4, p=0.02), intervals.Interval(30, 3.0, 3.0)
+    assert intervals.decide({"a": lucky})["a"].direction == 1
+    assert intervals.decide({"a": lucky, "b": flat, "c": flat})["a"].direction == 0
+
+
+def test_more_versions_make_a_win_harder():
+    baseline, close = scored("a", [3] * 8), scored("b", [4, 4, 4, 4, 3, 3, 3, 3])
+    assert compare(baseline, close).verdict == "better"
+    assert compare_all([baseline, close, scored("c", LOW)])[0].verdict == "unclear"
+
+
+def test_samples_are_averaged_and_errors_references_and_strays_stay_out():
+    def row(topic, voice, pace, **more):
+        return {"inputs": {"topic": topic}, "voice": voice, "pace": pace, **more}
+
+    before = evaluation("a", [row("x", 1, 1), row("x", 3, 3), row("y", 3, 1), row("old", 5, 5)])
+    after = evaluation(
+        "b", [row("x", 4, 4), row("y", 4, None), row("x", 1, 1, reference=True), row("new", 1, 1)]
+    )
+    found = to_data(compare(before, after))
+    assert (found["quality"]["pairs"], found["quality"]["delta"]) == (2, 1.5)
+    assert found["quality"]["criteria"]["pace"]["pairs"] == 1
+    assert found["unpaired"] == {"before": ["w3"], "after": ["w3"]}
+    assert found["notes"] == [
+        "2 works have no partner, and are left out of the change.",
+        "1 verdict is an error, and is left out.",
+    ]
+    assert is_regression(compare(before, after))
+
+
+def test_one_shared_input_gives_welchs_interval():
+    before, after = (
+        evaluation(name, [{"inputs": {"topic": "same"}, "voice": score} for score in scores])
+        for name, scores in (("a", LOW), ("b", HIGH[:7]))
+    )
+    found = compare(before, after)
+    expected = stats.ttest_ind(HIGH[:7], LOW, equal_var=False).confidence_interval()
+    assert (found.quality.low, found.quality.high) == pytest.approx(tuple(expected))
+    assert "Welch" in notes(found)[0]
+    assert "better than a: quality changed by +1.61 over 8 and 7 works" in sentence(found)
+
+
+def test_conversations_pair_without_what_made_the_reply():
+    def chats(name, scores):
+        made = {"system_prompt": name, "model": name, "parameters": {"seed": name}, "tool_steps": name}
+        rows = [
+            {"inputs": {"messages": [{"role": "user", "content": str(i)}], **made}, "voice": score}
+            for i, score in enumerate(scores)
+        ]
+        return evaluation(name, rows, inputs=("messages", "tool_steps"))
+
+    before, after = chats("a", LOW), chats("b", HIGH)
+    assert (compare(before, after).quality.n, compare(before, after).verdict) == (8, "better")
+    assert compare(before, after, ["messages", "model"]).pairing.pairs == []
+    with pytest.raises(SansoError, match="Cannot pair on nothing"):
+        compare(before, after, ["nothing"])
+
+
+@pytest.mark.parametrize(
+    ("options", "inputs", "summary"),
+    [
+        ({"rubric": STRICTER}, {}, "voice"),
+        ({"model": "openai:/other"}, {}, "Judge model"),
+        ({"parameters": {"temperature": 0}}, {}, "Parameters"),
+        ({"inputs": ()}, {}, "Inputs that the judge sees"),
+        ({}, {"role": "prologue"}, "role differs in 8 pairs"),
+    ],
+)
+def test_unlike_judges_name_no_winner(options, inputs, summary):
+    rows = [{"inputs": {"topic": f"t{i}", **inputs}, "voice": score} for i, score in enumerate(HIGH)]
+    comparison = compare(scored("a", LOW), evaluation("b", rows, **options))
+    found = to_data(comparison)
+    assert (found["comparable"], found["quality"]["verdict"], found["quality"]["delta"]) == (
+        False,
+        "unclear",
+        None,
+    )
+    assert found["differences"][0]["summary"] == summary
+    assert is_regression(comparison)
+
+
+def test_a_label_or_a_rubrics_name_is_no_difference():
+    relabelled = set_value(
+        set_value(RUBRIC, ("quality", "criteria", "voice", "label"), "Voice"), ("name",), "x"
+    )
+    assert compare(scored("a", LOW), scored("b", HIGH, rubric=relabelled)).verdict == "better"
+
+
+def test_another_length_limit_is_a_labelled_experiment():
+    longer = set_value(RUBRIC, ("checks", "max_characters"), 400)
+    before = evaluation("a", [{"voice": score, "within_200_characters": "no"} for score in LOW])
+    rows = [{"voice": score, "within_400_characters": "yes", "text": "Text.Text."} for score in HIGH]
+    found = compare(before, evaluation("b", rows, longer))
+    assert title(found) == "Length experiment: Better"
+    assert [flip.broke for flip in found.flips] == [False] * 8
+    assert notes(found)[-1].startswith("b is 100% longer")
+
+
+def test_the_same_works_under_another_judge_are_never_better_writing():
+    found = compare(scored("a", LOW), scored("a", HIGH, rubric=STRICTER))
+    assert (title(found), found.verdict, found.quality.delta) == ("Change of judge", "unclear", 1.5)
+    assert "better" not in markup.answer(found) + markup.change_table(found)
+
+
+def test_layers_stay_apart():
+    before = evaluation(
+        "a", [{"voice": 3, "gloom": 1, "on_topic": "no" if i == 0 else "yes"} for i in range(8)]
+    )
+    after = evaluation(
+        "b", [{"voice": 3, "gloom": 5, "on_topic": "no" if i == 1 else "yes"} for i in range(8)]
+    )
+    found = compare(before, after)
+    assert (found.verdict, found.quality.delta, found.diagnostics["gloom"].delta) == ("unclear", 0, 4)
+    assert [(flip.pair.after[0].id, flip.broke) for flip in found.flips] == [("w1", True), ("w0", False)]
+    assert sentence(found).endswith("New requirement failures: on_topic (1).")
+    assert "better" not in markup.change_table(found, "diagnostic")
+    assert is_regression(found)
+    assert not is_regression(compare(before, replace(before, run=after.run)))
+
+
+@pytest.mark.parametrize("topics", [["<img>", "y", "z"], ["<img>"], ["other"]])
+def test_every_view_draws_and_keeps_text_as_text(topics):
+    def side(name, given, **values):
+        return evaluation(name, [{"inputs": {"topic": t}, "text": "<img>", **values} for t in given])
+
+    before = side("<img>a", ["<img>", "y"], voice=2, pace=None, on_topic="yes")
+    found = compare(before, side("<img>b", topics, voice=4, on_topic="no"))
+    parts = [markup.answer, markup.change_table, markup.requirement_table, markup.unpaired_table]
+    html = join(part(found) for part in parts) + markup.flip_cards(found, found.flips)
+    for pair in found.pairing.pairs:
+        html += markup.pair_texts(found, pair, "voice") + markup.pair_scores(found, pair, "voice")
+    drawn = [
+        chart(found).to_plotly_json()
+        for chart in (charts.change_plot, charts.pair_bars, charts.version_histogram)
+    ]
+    assert "&lt;img&gt;" in html
+    assert "<img>" not in html
+    assert "<img>" not in str([figure["layout"] for figure in drawn])
+    assert found.new_failures
