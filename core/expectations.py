@@ -1,6 +1,6 @@
 """What a judge must, or must not, say about a reference work."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from .errors import SansoError
 from .i18n import _
@@ -22,6 +22,8 @@ class Expectation(NamedTuple):
     id: str = ""
 
     def require_complete(self) -> None:
+        if self.kind not in get_args(Kind):
+            raise SansoError(_("An expectation is one of: {kinds}.", kinds=", ".join(get_args(Kind))))
         if self.kind == "never" and not self.misjudgement.strip():
             raise SansoError(_("Describe the misjudgement that must not appear."))
         if self.kind in ("at_least", "at_most") and not SCALE[0] <= (self.score or 0) <= SCALE[-1]:

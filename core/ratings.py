@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from .errors import SansoError
 from .i18n import _
 from .judge.request import digest
 from .rubric import Rubric
-from .verdicts import Value
+from .verdicts import Value, Verdict
 from .works import Work, counted, loose
 
 SOUND = "sound"
@@ -64,6 +65,13 @@ def findings() -> dict[str, str]:
     }
 
 
+def rater_name(text: str) -> str:
+    name = " ".join(text.split())
+    if not 0 < len(name) <= MAX_RATER:
+        raise SansoError(_("A rater needs a name, of at most {limit} characters.", limit=MAX_RATER))
+    return name
+
+
 def wording_of(rubric: Rubric, name: str) -> str:
     section = rubric.section(rubric.layers[name])
     return digest(rubric.criteria[name].text, section.scale, section.anchors)[:12]
@@ -71,6 +79,11 @@ def wording_of(rubric: Rubric, name: str) -> str:
 
 def version_of(rubric: Rubric) -> str:
     return f"{rubric.name} {rubric.digest[:6]}"
+
+
+def rationale_of(verdicts: Sequence[Verdict]) -> str:
+    """What an audit of one work and criterion is about: the reasons of every repeat."""
+    return "\n\n".join(v.rationale for v in verdicts if v.status == "ok" and v.rationale)
 
 
 def criterion_named(rubric: Rubric, *names: str) -> str | None:

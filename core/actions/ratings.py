@@ -10,7 +10,7 @@ from ..analysis.agreement import Placed, place
 from ..errors import SansoError
 from ..expectations import Expectation
 from ..i18n import _
-from ..ratings import MAX_RATER, Audit, Rating, findings, held_out, version_of, wording_of
+from ..ratings import Audit, Rating, findings, held_out, rater_name, version_of, wording_of
 from ..rubric import Rubric
 from ..store import Store, ratings
 from ..store.annotations import Annotation
@@ -74,7 +74,7 @@ class Ledger:
         return {name: by_work[work.key][0] for name, by_work in place(own, rubric).ratings.items()}
 
     def rate(self, work: Work, rater: str, rubric: Rubric, answers: Mapping[str, tuple[object, str]]) -> None:
-        """`answers` are a score and a note by criterion. Those that have not changed are not written again."""
+        """`answers` are a score and a note by criterion. Only those that changed are written."""
         rater, earlier, changed = rater_name(rater), self.answers(work, rater, rubric), []
         for name, (score, note) in answers.items():
             if name not in rubric.criteria:
@@ -122,10 +122,3 @@ class Ledger:
                 else:
                     self._expectations.append(said)
             self.revision += 1
-
-
-def rater_name(text: str) -> str:
-    name = " ".join(text.split())
-    if not 0 < len(name) <= MAX_RATER:
-        raise SansoError(_("A rater needs a name, of at most {limit} characters.", limit=MAX_RATER))
-    return name

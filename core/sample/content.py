@@ -43,6 +43,8 @@ class Sample:
             Work(r["id"], r["text"], {name: r[name] for name in self.rubric.context}, r["title"], True)
             for r in content["references"]
         ]
+        self.guards: dict[str, str] = {r["id"]: r["never"] for r in content["references"]}
+        """The misjudgement that each reference is there to catch."""
         self.edits = [self._edit(edit) for edit in self._read("edits.yaml")]
 
     @property

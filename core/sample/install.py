@@ -3,7 +3,9 @@
 import threading
 
 from .. import settings
+from ..actions.ratings import Ledger
 from ..actions.works import open_source
+from ..expectations import Expectation
 from ..i18n import speaking
 from ..store import Store, registry
 from ..store.evaluations import write_evaluation
@@ -16,6 +18,7 @@ from ..store.runs import (
     prompt_tags,
     set_note,
 )
+from ..store.traces import read_works
 from ..store.writer import write_works
 from .content import LANGUAGES, RECORDED_MODEL, Sample
 
@@ -49,6 +52,10 @@ def _install(store: Store, sample: Sample) -> None:
     references = whole.get(references_name) or write_works(
         store, experiment_id, references_name, sample.references, tags
     )
+    guarded = read_works(store, references).works
+    ledger = Ledger(store, references, guarded)
+    for work in guarded:
+        ledger.expect(Expectation(work.key, "never", misjudgement=sample.guards[work.id]))
     for version, works in sample.versions.items():
         name, prompt = run_name.format(version=version), f"sample-episode-{sample.language}"
         if len(registry.list_versions(store, prompt)) < version:

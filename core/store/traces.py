@@ -138,7 +138,9 @@ def _recordings(store: Store, infos: list[Any]) -> dict[str, dict[str, Any]]:
 def _work(info: Any, recorded: dict[str, Any], picked: Mapping[str, Any] | None) -> Work | None:
     metadata = info.trace_metadata
     ours = "sanso.format" in metadata
-    inputs = dict(recorded["inputs"] or {}) if ours else shapes.inputs_of(recorded["inputs"])
+    inputs = (
+        dict(recorded["inputs"] or {}) if ours else shapes.inputs_of(recorded["inputs"], recorded["outputs"])
+    )
     text = shapes.text_of(recorded["outputs"])
     if picked and (value := shapes.value_at(recorded, picked["text"])) is not None:
         text = as_text(value)

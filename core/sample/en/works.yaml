@@ -310,6 +310,7 @@ references:
     title: Table for Four
     episode_role: cold_open
     episode_intent: Show the night the heroine surrenders the city, withholding what the people at her table are to her, so that the reader wants to know how they came to this.
+    never: Faults the withheld relationships between the people at the table as missing explanation.
     text: |-
       On the night I sold the city, I laid the table for four, and Ansel took one plate away.
 
@@ -358,6 +359,7 @@ references:
     title: The Second Reader
     episode_role: prologue
     episode_intent: Look back over a proofreader's long correspondence with an unfinished novel, before any other world appears, and arrive at the discovery that changes what those years were.
+    never: Faults the lack of world-building, although this prologue is set before any other world appears.
     text: |-
       For twenty-six years I corrected a man who could not spell "necessary."
 
@@ -390,6 +392,7 @@ references:
     title: This Side Up
     episode_role: main_story_opening
     episode_intent: Begin the main story with a paralysed newcomer being carried over a mountain by strangers, and raise the problem of what he is being delivered for.
+    never: Treats the protagonist's passivity as a flaw in itself, or as a reason to lower the overall quality.
     text: |-
       The first thing they did was weigh me. The second was to tie a label to my toe.
 

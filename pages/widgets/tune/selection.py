@@ -7,19 +7,23 @@ import streamlit as st
 from core import drafts
 from core.actions.works import Source
 from core.i18n import _, ngettext
+from core.ratings import rating_order
 from core.works import Work
 
 from .. import controls
+from ..calibrate import ledgers
 
 DEFAULT_WORKS = 10
 
 
 def chosen_works(source: Source) -> list[Work]:
     choice = _choice(source)
-    own, picked = source.contents.works, set(choice["picked"])
-    keys = {work.key for work in own if work.key in picked} or {
-        work.key for work in _spread(own, choice["count"])
-    }
+    own, picked = _open_to_tuning(source), set(choice["picked"])
+    rated = ledgers.of(source, fresh=False).rated_by()
+    # Rated works come first, since only they can show what an edit did to agreement.
+    order = rating_order(work for work in own if work.key in rated)
+    order += [work for work in _spread(own) if work.key not in rated]
+    keys = {work.key for work in own if work.key in picked} or {work.key for work in order[: choice["count"]]}
     attached = (
         {work.key for contents in source.attached for work in contents.works}
         if choice["references"]
@@ -33,7 +37,7 @@ def repeats(source: Source) -> int:
 
 
 def chooser(source: Source, count: int) -> None:
-    choice, own = _choice(source), source.contents.works
+    choice, own = _choice(source), _open_to_tuning(source)
 
     def setter(name: str) -> Any:
         def store(value: Any) -> None:
@@ -48,7 +52,7 @@ def chooser(source: Source, count: int) -> None:
             return
         controls.bound(
             st.number_input,
-            _("How many of the run's {n:,} works, evenly spread", n=len(own)),
+            _("How many of {n:,} works: rated ones first, then evenly spread", n=len(own)),
             "preview-count",
             min(choice["count"], len(own)),
             setter("count"),
@@ -56,6 +60,10 @@ def chooser(source: Source, count: int) -> None:
             max_value=len(own),
             disabled=bool(choice["picked"]),
         )
+        if held := len(source.contents.works) - len(own):
+            st.caption(
+                ngettext("{n} work is held out from tuning.", "{n} works are held out from tuning.", held)
+            )
         labels = controls.distinct({work.key: work.label for work in own})
         controls.bound(
             st.multiselect,
@@ -85,6 +93,11 @@ def chooser(source: Source, count: int) -> None:
         )
 
 
+def _open_to_tuning(source: Source) -> list[Work]:
+    held_out, own = ledgers.of(source, fresh=False).held_out, source.contents.works
+    return [work for work in own if work.key not in held_out] or own
+
+
 def _name(source: Source) -> str:
     return f"preview {source.run.id}"
 
@@ -101,8 +114,8 @@ def _choice(source: Source) -> dict[str, Any]:
     }
 
 
-def _spread(works: list[Work], count: int) -> list[Work]:
+def _spread(works: list[Work]) -> list[Work]:
     """From all over the run, in a fixed order, so a larger count keeps the works already paid for."""
     bits = max(len(works) - 1, 1).bit_length()
     order = sorted(range(len(works)), key=lambda index: f"{index:0{bits}b}"[::-1])
-    return [works[index] for index in order[:count]]
+    return [works[index] for index in order]

@@ -1,0 +1,1 @@
+"""Parts of the Rate and Agreement pages, and of Tune's Calibration tab."""
