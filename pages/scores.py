@@ -6,6 +6,7 @@ from core import settings
 from core.i18n import _
 from core.markup.scores import layer_cards
 from pages.widgets import evaluate, evaluations, layers, reader, view
+from pages.widgets.calibrate import files
 
 evaluation = evaluations.pick(_("Scores"))
 results = evaluation.results
@@ -16,8 +17,10 @@ with st.container():
     if evaluation.origin == "judged" and not results.errors.empty and not settings.read_only():
         evaluate.retry_button(evaluation)
 layers.draw(results, "scores")
-if evaluation.origin == "recorded":
-    st.page_link(
-        "pages/tune.py", label=_("Next: see what a rubric edit does"), icon=":material/arrow_forward:"
-    )
+with st.container(horizontal=True, vertical_alignment="center"):
+    files.export_button(evaluation)
+    if evaluation.origin == "recorded":
+        st.page_link(
+            "pages/tune.py", label=_("Next: see what a rubric edit does"), icon=":material/arrow_forward:"
+        )
 reader.verdict_dialog(results, evaluation.provenance)

@@ -2,12 +2,13 @@
 
 import argparse
 import json
+import re
 import sys
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
-RUBRIC_HELP = "a YAML file, a preset such as first-episode-en, or a saved NAME@VERSION"
+RUBRIC_HELP = "a YAML file, a preset such as first-episode-en, a saved NAME@VERSION, or a frozen judge"
 
 
 def add_command(
@@ -26,8 +27,13 @@ def names(text: str) -> list[str]:
 
 def emit(arguments: argparse.Namespace, data: Any, plain: str) -> None:
     """The result, on standard output."""
-    print(json.dumps(data, allow_nan=False) if arguments.json else plain)
+    print(json.dumps(data, allow_nan=False) if arguments.json else printable(plain))
+
+
+def printable(text: str) -> str:
+    """Without control characters: someone else's title must not drive the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(printable(message), file=sys.stderr)

@@ -1,7 +1,5 @@
 """An evaluation's three layers as plain text."""
 
-import re
-
 from ..analysis import layers
 from ..evaluation import Evaluation
 from ..rubric import LAYERS, layer_title
@@ -35,5 +33,4 @@ def score_sheet(evaluation: Evaluation) -> str:
     errors = results.errors
     lines += ["Errors"] * (not errors.empty)
     lines += [f"  {names[str(e.work)]}\t{e.criterion}: {e.rationale}" for e in errors.itertuples()]
-    # A title is someone else's text: it must not drive the terminal.
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", "\n".join(lines).strip())
+    return "\n".join(lines).strip()

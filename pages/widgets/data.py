@@ -169,6 +169,6 @@ def _contents(_store: Store, _run: Run, version: tuple[object, ...]) -> RunConte
     return read_works(_store, _run)
 
 
-@st.cache_resource(max_entries=8, show_spinner=False)
+@st.cache_resource(max_entries=16, show_spinner=False)
 def _evaluation(_store: Store, _run: Run, version: tuple[object, ...], language: str) -> Evaluation:
     return read_evaluation(_store, _run)

@@ -6,7 +6,7 @@ from core import drafts, settings
 from core.errors import redact
 from core.store import Store, connect
 
-LINKED = ("run", "evaluation", "work", "criterion", "edit", "compare")
+LINKED = ("run", "evaluation", "work", "criterion", "edit", "compare", "pair_on", "version")
 
 _typed_uris: dict[str, str] = {}  # by address; a password in one stays in memory
 
