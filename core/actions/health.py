@@ -9,7 +9,6 @@ from ..errors import SansoError
 from ..evaluation import Evaluation
 from ..i18n import _
 from ..judge.providers import open_provider
-from ..progress_bar import with_progress_bar
 from ..store import Store
 from .probe import Probing
 
@@ -30,8 +29,3 @@ def plan_probes(
     if not parameters:
         parameters = evaluation.judge.parameters if model == own else {}
     return Probing(evaluation, open_provider(model, store), parameters, works)
-
-
-def run_probes(probing: Probing) -> None:
-    """Pay for what is missing, with a progress bar."""
-    with_progress_bar(lambda progress: progress.follow(probing.start("probes")).wait_for(probing.requests))

@@ -58,10 +58,13 @@ class Preview:
     def start(self, owner: Hashable) -> Job:
         """Judge what is missing, in place of the owner's last preview."""
         stop(owner)
+        running[owner] = self._submit()
+        return running[owner]
+
+    def _submit(self) -> Job:
         for stale in "outcomes", "results", "estimate":  # failures are about to be tried again
             self.__dict__.pop(stale, None)
-        running[owner] = runner().submit(self.provider, self.requests, urgent=True)
-        return running[owner]
+        return runner().submit(self.provider, self.requests, urgent=True)
 
     def _results_of(self, plan: Plan) -> Results:
         return Results(plan.judge.rubric, plan.works, to_frame(plan.verdicts(self.outcomes)))

@@ -10,9 +10,11 @@ from ..analysis import probing
 from ..errors import SansoError
 from ..evaluation import Evaluation
 from ..i18n import _
+from ..judge.job import Job
 from ..judge.providers import Provider
 from ..judge.request import digest
 from ..probes import probes
+from ..tasks import Progress
 from ..works import counted
 from .preview import Preview
 
@@ -54,6 +56,12 @@ class Probing(Preview):
         }
         judge = replace(evaluation.judge, model=provider.model, parameters=parameters, answerer="")
         super().__init__(judge, works, provider, only=only)
+
+    def run(self, progress: Progress) -> Job:
+        """Pay for what is missing, and wait for it."""
+        job = progress.follow(self._submit())
+        job.wait_for(self.requests)
+        return job
 
     def effects(self) -> pd.DataFrame:
         return probing.effects(self.results, self.copies)

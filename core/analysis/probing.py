@@ -7,12 +7,13 @@ import pandas as pd
 
 from ..i18n import _
 from ..probes import Probe
+from ..verdicts import SCALE
 from . import noise
 from .results import Results
 
 Copies = Mapping[str, Mapping[str, str]]
 """For each probe, the key of each work's altered copy, by the work's own key."""
-COLUMNS = ["probe", "layer", "criterion", "n", "change", "noise", "moved"]
+COLUMNS = ["probe", "layer", "criterion", "n", "original", "change", "noise", "moved"]
 
 
 class Conclusion(NamedTuple):
@@ -45,7 +46,7 @@ def effects(results: Results, copies: Copies) -> pd.DataFrame:
             weight = ((1 / old["count"]).sum() + (1 / new["count"]).sum()) / n**2
             margin = noise.margin(deviation, freedom, weight, len(names))
             moved = int(change > margin) - int(change < -margin) if freedom else None
-            rows.append((probe, layer, name, n, change, margin, moved))
+            rows.append((probe, layer, name, n, old["mean"].mean(), change, margin, moved))
     return pd.DataFrame(rows, columns=COLUMNS).astype({"moved": float})
 
 
@@ -58,6 +59,15 @@ def conclusion(probe: Probe, table: pd.DataFrame) -> Conclusion:
     raised, lowered = (rows["moved"] > 0).sum(), (rows["moved"] < 0).sum()
     if raised:
         return Conclusion(False, _("Raised {count} of {total} criteria", count=raised, total=len(rows)))
+    if len(rows) < table["criterion"].nunique():
+        return Conclusion(None, _("Too few scores to tell"))
+    # A score at the end of the scale cannot move, so staying there proves nothing.
+    ends = (
+        {"quality": SCALE[0], "requirement": 0} if probe.damages else {"quality": SCALE[-1], "requirement": 1}
+    )
+    telling = rows if quality.empty else rows[rows["layer"] == "quality"]
+    if not lowered and (telling["original"] == telling["layer"].map(ends)).all():
+        return Conclusion(None, _("The originals are already at the end of the scale"))
     if not probe.damages:
         return Conclusion(True, _("Raised nothing beyond noise"))
     if not lowered:

@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from ..actions.health import health_of, plan_probes, run_probes
+from ..actions.health import health_of, plan_probes
 from ..actions.probe import WORKS
 from ..analysis.health import Health
+from ..progress_bar import with_progress_bar
 from ..store import connect
 from ..store.evaluations import read_evaluation
 from ..store.runs import get_run
@@ -27,10 +28,11 @@ def probe(
     model: str | None = None,
     parameters: Mapping[str, Any] | None = None,
     works: int = WORKS,
+    max_cost: float | None = None,
     tracking_uri: str | None = None,
 ) -> pd.DataFrame:
     """Judge altered copies of a few works. One row per probe and criterion, whose `n` leaves out errors."""
     store = connect(tracking_uri)
     probing = plan_probes(store, read_evaluation(store, get_run(store, evaluation)), model, parameters, works)
-    run_probes(probing)
+    with_progress_bar(probing.run, max_cost)
     return probing.effects()

@@ -49,7 +49,7 @@ def means_by_kind(results: Results) -> go.Figure:
     for row, name in enumerate([_("Generated works"), _("References")]):
         keys = [key for key in means.index if results.by_key[key].reference == bool(row)]
         labels.append(f"{name} (n = {len(keys):,})")
-        spread = np.linspace(-0.3, 0.3, len(keys) + 2)[1:-1]  # so that equal means do not hide each other
+        spread = np.random.default_rng(0).uniform(-0.3, 0.3, len(keys))  # or equal means hide each other
         traces.append(_dots(results, keys, means[keys].tolist(), (row + spread).tolist(), bool(row)))
     return figure(
         traces,

@@ -17,6 +17,7 @@ def register(commands: Commands) -> None:
         "--param", action="append", default=[], metavar="NAME=VALUE", help="a model parameter"
     )
     parser.add_argument("--works", type=int, default=3, metavar="N", help="how many works (default: 3)")
+    parser.add_argument("--max-cost", type=float, metavar="USD", help="pause after spending this")
     parser.add_argument("--yes", action="store_true", help="make the calls; without it, only show the cost")
 
 
@@ -47,10 +48,13 @@ def health(arguments: argparse.Namespace) -> int:
 
 
 def probe(arguments: argparse.Namespace) -> int:
-    from ..actions.health import plan_probes, run_probes
+    from ..actions.health import plan_probes
     from ..analysis.probing import conclusion
+    from ..judge.budget import cost_text
     from ..judge.model import read_parameters
+    from ..judge.prices import price_of
     from ..probes import probes
+    from ..progress_bar import with_progress_bar
     from ..store import connect
     from ..store.evaluations import read_evaluation
     from ..store.runs import get_run
@@ -64,12 +68,13 @@ def probe(arguments: argparse.Namespace) -> int:
     say(
         f"Model: {probing.provider.model} · works: {len(probing.originals)} · calls: {cost.calls:,}"
         f" · tokens: about {cost.input_tokens:,} in, {cost.output_tokens:,} out"
+        f" · {cost_text(cost.cost(price_of(probing.provider)), rough=True)}"
     )
     if cost.calls and not arguments.yes:
         emit(arguments, {"cost": cost._asdict()}, "No call was made. Add --yes to run the probes.")
         return 0
     if cost.calls:
-        run_probes(probing)
+        with_progress_bar(probing.run, arguments.max_cost)
     table, errors = probing.effects(), probing.results.errors
     lines = []
     for each in probes():

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from markupsafe import Markup
 
 from ..analysis import layers, noise
-from ..analysis.health import Excerpt, Finding, Health, kind_title
+from ..analysis.health import Excerpt, Finding, Health, Kind
 from ..analysis.results import Results
 from ..i18n import _
 from ..verdicts import SCALE
@@ -38,13 +38,29 @@ def evidence(finding: Finding, results: Results, pager: Pager = _first) -> Marku
 def coverage(health: Health) -> Markup:
     """The checks that found nothing, and those that could not be made."""
     unchecked = [
-        tag("li", kind_title(check.kind), tag("div", muted(check.message))) for check in health.unchecked
+        tag("li", _check_name(check.kind), tag("div", muted(check.message))) for check in health.unchecked
     ]
-    passed = [tag("li", kind_title(kind)) for kind in health.passed]
-    groups = ((_("Looked for, and not found"), passed, "passed"), (_("Could not be checked"), unchecked, ""))
+    passed = [tag("li", _check_name(kind)) for kind in health.passed]
+    groups = (
+        (_("Checked, with no finding"), passed, "passed"),
+        (_("Could not be checked in full"), unchecked, ""),
+    )
     return join(
         tag("h5", title) + tag("ul", *items, css=f"checks {css}") for title, items, css in groups if items
     )
+
+
+def _check_name(kind: Kind) -> str:
+    """Neutral, since a finding's title beside a tick would read as if it had been found."""
+    return {
+        "saturated": _("Variety of scores"),
+        "no_separation": _("Gap to the references"),
+        "halo": _("Independence of criteria"),
+        "unstable": _("Agreement between repeats"),
+        "ungrounded": _("Accuracy of quotes"),
+        "length_bias": _("Effect of length"),
+        "retold": _("Overlap of rubric and works"),
+    }[kind]
 
 
 def _excerpts(results: Results, key: str, excerpts: list[Excerpt]) -> Markup:
@@ -92,6 +108,6 @@ def _disagreements(finding: Finding, results: Results, pager: Pager) -> Markup:
     cells, rows = results.cells(set(shown["work"])), []
     for key, name in zip(shown["work"], shown["criterion"], strict=True):
         chips = (chip([verdict]) for verdict in cells[key, name])
-        rows.append(work_name(results.by_key[key]))
+        rows.append(tag("div", work_name(results.by_key[key])))
         rows.append(pick(*chips, muted(results.rubric.label(name)), css="fresh", work=key, criterion=name))
     return tag("div", *rows, css="evidence")

@@ -1,12 +1,13 @@
 """Probes and `sanso health`, from the text functions to the command line."""
 
-import random
+from collections import Counter
 
 import pytest
 
 from core import api, probes
+from core.analysis.probing import conclusion
 from core.rubric import Rubric
-from core.store.runs import list_runs
+from core.store.runs import get_run, list_runs
 from core.works import Work, is_japanese
 
 ENGLISH = "The gate opened. Nobody came.\n\nAnn waited.\n\nNight fell on the road.\n\nShe went home at last."
@@ -68,8 +69,6 @@ def test_health_calls_no_model(evaluation, cli, provider):
 
 
 def test_probes_show_their_cost_first_and_leave_the_store_alone(evaluation, store, cli, provider):
-    from core.store.runs import get_run
-
     experiment = get_run(store, evaluation).experiment_id
     runs, scores = len(list_runs(store, experiment)), api.scores(evaluation)
     cost = cli("probe", evaluation).json["cost"]["calls"]
@@ -91,14 +90,23 @@ def test_probes_show_their_cost_first_and_leave_the_store_alone(evaluation, stor
 
 
 def test_a_judge_that_only_wavers_is_not_called_fooled(evaluation, provider):
-    from core.analysis.probing import conclusion
+    asked = Counter()
 
-    scores = random.Random(0)
-    provider.script = lambda call: None if call.yes_no else call.answer(scores.choice([2, 4]))
+    def waver(call):
+        """4, 2, 4 for an original, and so 4 for each copy."""
+        asked[call.prompt] += 1
+        return None if call.yes_no else call.answer(4 if asked[call.prompt] % 2 else 2)
+
+    provider.script = waver
     effects = api.probe(evaluation, model="openai:/wavering")
-    assert effects["change"].abs().max() > 0.5
-    # Calls arrive in any order, so one probe may be unlucky.
-    assert sum(bool(conclusion(probe, effects).sound) for probe in probes.probes()[:3]) >= 2
+    assert effects["change"].max() == pytest.approx(2 / 3)
+    assert [conclusion(probe, effects).sound for probe in probes.probes()] == [True] * 3 + [False] * 2
+
+
+def test_top_scores_that_cannot_rise_prove_nothing(evaluation, provider):
+    provider.script = lambda call: None if call.yes_no else call.answer(5)
+    effects = api.probe(evaluation, model="openai:/generous", works=1)
+    assert [conclusion(probe, effects).sound for probe in probes.probes()] == [None] * 3 + [False] * 2
 
 
 def test_failed_probes_are_errors_and_not_scores(evaluation, cli, provider):

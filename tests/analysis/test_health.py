@@ -7,6 +7,7 @@ from core.analysis.health import examine
 from core.analysis.health.scores import correlations
 from core.analysis.results import Results
 from core.rubric import Rubric, preset
+from core.sample.content import Sample
 from core.verdicts import Verdict, to_frame
 from core.works import Work
 from tests.support import simulation
@@ -143,3 +144,13 @@ def test_a_criterion_that_names_or_quotes_a_work(text):
     rubric = Rubric.from_data({"quality": {"criteria": {"hook": text}}})
     work = Work("w", "The gate opened, and nobody came through.", title="The Long Gate")
     assert [f.criteria for f in found(Results(rubric, [work], to_frame([])), "retold")] == [("hook",)]
+
+
+def test_the_sample_under_shared_caps_has_a_halo_and_under_the_method_has_none():
+    sample, halos = Sample("en"), {}
+    for edit in sample.evaluations(1):
+        plan = sample.plan(edit, sample.versions[1] + sample.references)
+        results = Results(plan.judge.rubric, plan.works, to_frame(plan.verdicts(sample.replies())))
+        halos[edit and edit.name] = [finding.message for finding in found(results, "halo")]
+    assert halos[None] == []
+    assert "in 6 of 9 works" in halos["shared caps"][0]

@@ -23,10 +23,10 @@ def test_from_a_finding_to_its_rubric_text_and_on_to_the_probes(tab, experiment,
     tab.click("Quality scale")
     expect(tab.field("Quality scale")).to_be_visible()
 
-    tab.go("Health").click("Probes").sees("231 calls")
+    tab.go("Health").click("Probes").sees("264 calls")
     assert provider.take() == []
     tab.click("Run the probes").sees("Raised 8 of 11 criteria").sees("Lowered nothing beyond noise")
-    assert len(provider.take()) == 231
+    assert len(provider.take()) == 264
     tab.page.locator(".probes .raised").first.click()
     tab.sees("Instruction to the judge · Narrative coherence").sees("Altered").click("Dismiss")
 

@@ -44,7 +44,8 @@ def _examined(results: Results, language: str) -> Health:
 
 def _finding(finding: Finding, evaluation: Evaluation, key: str) -> None:
     results, size = evaluation.results, ngettext("n = {n} work", "n = {n} works", finding.n)
-    note = size + " · " + _("too few to be sure") if finding.tentative else size
+    caveats = [_("references included")] if finding.n > len(results.counted) else []
+    note = " · ".join([size, *caveats, *([_("too few to be sure")] if finding.tentative else [])])
     st.markdown(f"{md(finding.message)} :{'gray' if finding.tentative else 'orange'}-badge[{note}]")
     shown, footer = st.container(), st.container(horizontal=True, vertical_alignment="center", gap="small")
 

@@ -1,17 +1,14 @@
 """Probes: their cost, the button that starts them, and what they found."""
 
-from collections.abc import Hashable
-
 import streamlit as st
 
 from core import settings
-from core.actions import preview
 from core.actions.probe import WORKS, Probing
 from core.evaluation import Evaluation
 from core.i18n import _, ngettext
 from core.markup.probes import probe_cards, probe_table
 from core.probes import probes
-from core.tasks import Progress
+from core.tasks import Progress, Task
 from core.works import counted
 
 from .. import controls, data, jobs, model_picker, paying, view
@@ -19,6 +16,8 @@ from ..evaluate import estimate_text
 from ..notices import guarded, md
 
 MOST_WORKS = 20
+
+_latest: dict[str, Task[jobs.Finished]] = {}  # by evaluation, so that a reloaded page finds it again
 
 
 def draw(evaluation: Evaluation) -> None:
@@ -51,13 +50,13 @@ def draw(evaluation: Evaluation) -> None:
         )
     parameters = model_picker.judge_for(evaluation.rubric, data.source(data.require_run())).parameters
     probing = Probing(evaluation, model_picker.provider(), parameters, chosen)
-    owner = ("probes", evaluation.run.id)
-    job, cost = preview.running.get(owner), probing.estimate
-    if job and not job.done:
+    if (task := _latest.get(evaluation.run.id)) and not task.done:
         st.info(_("The probes are running. The sidebar shows how far they are."))
         return
-    if cost.calls:
-        row.button(_("Run the probes"), type="primary", on_click=guarded(_start), args=[probing, owner])
+    if (cost := probing.estimate).calls:
+        row.button(
+            _("Run the probes"), type="primary", on_click=guarded(_start), args=[probing, evaluation.run.id]
+        )
         row.markdown(md(f"{estimate_text(cost)} · {probing.provider.model}"))
     if not (errors := probing.results.errors).empty:
         st.error(md(ngettext("{n} error", "{n} errors", len(errors)) + " · " + errors["rationale"].iloc[0]))
@@ -68,15 +67,14 @@ def _remember(count: int) -> None:
     st.session_state["probed-works"] = count
 
 
-def _start(probing: Probing, owner: Hashable) -> None:
+def _start(probing: Probing, run_id: str) -> None:
     paying.require_same_model(probing.provider)
-    job = probing.start(owner)
 
-    def watch(progress: Progress) -> jobs.Finished:
-        progress.follow(job).wait_for(probing.requests)
+    def work(progress: Progress) -> jobs.Finished:
+        job = probing.run(progress)
         return jobs.Finished(jobs.usage_text(job.calls, job.usage), troubled=bool(job.errors))
 
-    jobs.post(_("Probes"), watch)
+    _latest[run_id] = jobs.post(_("Probes"), work)
 
 
 def _show(probing: Probing) -> None:

@@ -9,6 +9,8 @@ from core.analysis import shifts
 from core.analysis.results import Results
 from core.charts import distributions
 from core.i18n import _
+from core.judge.budget import Budget, spending
+from core.judge.prices import saved_cap
 from core.markup import changes as markup
 from core.rubric.diff import changes
 
@@ -69,7 +71,8 @@ def _offer(bench: Bench, recheck: Recheck) -> None:
 
     def start() -> None:
         paying.require_same_model(recheck.provider)
-        bench.start(recheck)
+        with spending(Budget(saved_cap(), resumable=True)):
+            bench.start(recheck)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.button(
