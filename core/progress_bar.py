@@ -5,24 +5,32 @@ from typing import TypeVar, cast
 
 from tqdm import tqdm
 
+from .judge.budget import Budget
+from .judge.prices import saved_cap
 from .tasks import Progress, Task
 
 T = TypeVar("T")
 
 
-def with_progress_bar(work: Callable[[Progress], T]) -> T:
-    task = Task("", work)
+def with_progress_bar(work: Callable[[Progress], T], max_cost: float | None = None) -> T:
+    """`max_cost` takes the place of the saved spending cap."""
+    budget = Budget(saved_cap() if max_cost is None else max_cost)
+    task = Task("", work, budget)
     try:
         with tqdm(
             delay=0.3, leave=False, bar_format="{percentage:3.0f}%|{bar}| {desc} [{elapsed}]", total=1
         ) as bar:
             while not task.wait(0.2):
-                bar.set_description_str(task.progress.summary, refresh=False)
+                summary = " · ".join(filter(None, [task.progress.summary, budget.summary]))
+                bar.set_description_str(summary, refresh=False)
                 bar.update(task.progress.fraction - bar.n)
     except KeyboardInterrupt:
         task.progress.cancel()
         task.wait(10)  # lets it mark its run as stopped
         raise
+    finally:
+        if task.progress.job:
+            task.progress.job.idle.wait(10)  # calls in flight are paid for, so let them reach the cache
     if task.error:
         raise task.error
     return cast(T, task.result)

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 from .errors import SansoError
 from .i18n import _, current, speaking
+from .judge.budget import Budget, spending
 from .judge.job import Cancelled, Job
 
 T = TypeVar("T")
@@ -51,12 +52,14 @@ class Progress:
 
 
 class Task(Generic[T]):
-    def __init__(self, title: str, work: Callable[[Progress], T]) -> None:
+    def __init__(self, title: str, work: Callable[[Progress], T], budget: Budget | None = None) -> None:
+        """All of the work's jobs share `budget`. Without one, each is held to the saved cap."""
+        self.budget = budget
         self.id, self.title, self.progress = uuid.uuid4().hex, title, Progress()
         self.result: T | None = None
         self.error: SansoError | None = None
         self._done = threading.Event()
-        with speaking(current()):
+        with speaking(current()), spending(budget):
             context = contextvars.copy_context()
         threading.Thread(target=context.run, args=(self._run, work), name="sanso-task", daemon=True).start()
 

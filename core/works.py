@@ -11,8 +11,11 @@ from typing import Any
 HIDDEN_BY_DEFAULT = frozenset({
     "author", "id", "kind", "title", "work_id", "version", "prompt_version",
     "model", "model_name", "model_id", "parameters", "temperature", "top_p", "max_tokens", "seed",
-    "system", "system_prompt", "system_message", "api_key",
+    "system", "system_prompt", "system_message", "system_instruction", "system_instructions", "api_key",
 })  # fmt: skip
+
+TOOL_STEPS = "tool_steps"
+"""The input that holds what an agent did between the last turn and its reply."""
 
 # Without a bar, ruby belongs to the kanji before it and is kana. Other 《…》 is a title or emphasis.
 _RUBY = re.compile(r"[｜|]([^｜|《》\n]+)《[^《》\n]+》|(?<=[一-鿿々〆ヶ])《[ぁ-ゖァ-ヺー・ゝゞ]+》")
@@ -97,13 +100,15 @@ def as_text(value: Any) -> str:
     """An input's value as judges and people read it. A conversation becomes a transcript."""
     if value is None or isinstance(value, str):
         return value or ""
-    if isinstance(value, list) and value and all(_is_turn(turn) for turn in value):
+    if is_transcript(value):
         return "\n\n".join(f"[{turn['role']}]\n{turn['content']}" for turn in value)
     return json.dumps(value, ensure_ascii=False, sort_keys=True)
 
 
-def _is_turn(value: Any) -> bool:
-    return isinstance(value, dict) and value.keys() == {"role", "content"}
+def is_transcript(value: Any) -> bool:
+    if not (isinstance(value, list) and value):
+        return False
+    return all(isinstance(turn, dict) and turn.keys() == {"role", "content"} for turn in value)
 
 
 def is_japanese(text: str) -> bool:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from ..errors import SansoError
 from ..i18n import _
+from ..judge.budget import current_budget
 from ..judge.model import Judge
 from ..judge.plan import Plan
+from ..judge.prices import price_of
 from ..judge.providers import provider_for
 from ..judge.runner import runner
 from ..store import Store
@@ -28,6 +30,8 @@ class Evaluated:
     errors: int
     seconds: float
     usage: Usage
+    cost: float | None
+    """What this job paid, in US dollars. None if that is unknown."""
 
 
 def evaluate(
@@ -49,6 +53,8 @@ def evaluate(
     progress, started = progress or Progress(), time.monotonic()
     provider = provider_for(judge, store)
     plan = Plan(judge, source.works, provider.answerer, repeats)
+    if runner().estimate(plan.requests).calls:  # before there is a run to leave unfinished
+        current_budget().require_enforceable(price_of(provider), provider.model)
     progress.to_save = len(plan.works)
     errors = 0
 
@@ -81,5 +87,13 @@ def evaluate(
     assert job is not None
     left_out = len(source.contents.unusable)
     return Evaluated(
-        run.id, len(plan.works), left_out, job.calls, job.cached, errors, round(seconds, 2), job.usage
+        run.id,
+        len(plan.works),
+        left_out,
+        job.calls,
+        job.cached,
+        errors,
+        round(seconds, 2),
+        job.usage,
+        job.cost,
     )

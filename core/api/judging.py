@@ -56,17 +56,22 @@ def judge(
     references: Sequence[str] = (),
     repeats: int = 1,
     concurrency: int | None = None,
+    max_cost: float | None = None,
     name: str | None = None,
     tracking_uri: str | None = None,
 ) -> Evaluated:
-    """Judge copies of a run's works, and save them as a new run."""
+    """Judge copies of a run's works, and save them as a new run.
+
+    At `max_cost` dollars, or else the saved cap, it raises. Calling it again goes on from there.
+    """
     store = connect(tracking_uri)
     source = _works.open_source(store, get_run(store, run), references)
     source, the_judge = resolve_judge(store, source, rubric, model, inputs, parameters)
     return with_progress_bar(
         lambda progress: evaluate(
             store, source, the_judge, repeats=repeats, concurrency=concurrency, name=name, progress=progress
-        )
+        ),
+        max_cost,
     )
 
 

@@ -25,6 +25,9 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument("--repeats", type=int, default=1, metavar="K", help="judge everything K times")
     parser.add_argument("--concurrency", type=int, metavar="N", help="most calls at once (default: 128)")
+    parser.add_argument(
+        "--max-cost", type=float, metavar="USD", help="pause after spending this (default: `sanso cap`)"
+    )
     parser.add_argument("--name", help="the new run's name")
 
     parser = add_command(commands, "scores", scores, "show an evaluation's scores")
@@ -38,6 +41,7 @@ def judge(arguments: argparse.Namespace) -> int:
     from dataclasses import asdict
 
     from .. import api
+    from ..judge.budget import cost_text, usage_text
     from ..judge.model import read_parameters
 
     result = api.judge(
@@ -49,11 +53,12 @@ def judge(arguments: argparse.Namespace) -> int:
         references=arguments.references,
         repeats=arguments.repeats,
         concurrency=arguments.concurrency,
+        max_cost=arguments.max_cost,
         name=arguments.name,
     )
     say(
-        f"Works: {result.works:,} · calls: {result.calls:,} · cached: {result.cached:,}"
-        f" · errors: {result.errors:,} · tokens: {result.usage.input:,} in, {result.usage.output:,} out"
+        f"Works: {result.works:,} · cached: {result.cached:,} · errors: {result.errors:,}\n"
+        f"{usage_text(result.calls, result.usage)} · {cost_text(result.cost)}"
         f" · {result.seconds:.1f} s"
     )
     if result.unusable:

@@ -7,6 +7,8 @@ from collections.abc import Collection, Mapping
 from ..errors import SansoError
 from ..i18n import _
 from ..verdicts import Usage
+from .budget import Budget
+from .prices import Price
 from .request import Failure, Reply
 
 
@@ -16,8 +18,8 @@ class Cancelled(SansoError):
 
 
 class Job:
-    def __init__(self, total: int, cached: Mapping[str, Reply]) -> None:
-        self.total = total
+    def __init__(self, total: int, cached: Mapping[str, Reply], budget: Budget, price: Price | None) -> None:
+        self.total, self.budget, self.price = total, budget, price
         self.outcomes: dict[str, Reply | Failure] = dict(cached)
         self.cached = len(cached)
         self.calls = 0
@@ -25,12 +27,27 @@ class Job:
         self.errors = 0
         self.usage = Usage()
         self.stopped: SansoError | None = None
+        self.idle = threading.Event()
+        """Set while no call is in flight. A stopped job's last calls may still be on their way."""
+        self._uncounted = False
         self._started = self._last_change = time.monotonic()
         self._changed = threading.Condition()
 
     @property
     def done(self) -> bool:
         return self.stopped is not None or len(self.outcomes) == self.total
+
+    @property
+    def paused(self) -> bool:
+        """Waiting at the spending cap for `budget.resume`."""
+        return self.budget.paused and not self.done
+
+    @property
+    def cost(self) -> float | None:
+        """In dollars. None if the price is unknown, or the server did not count the tokens."""
+        if not self.calls:
+            return 0.0
+        return self.price.of(self.usage) if self.price and not self._uncounted else None
 
     @property
     def seconds(self) -> float:
@@ -66,6 +83,7 @@ class Job:
     def paid(self, usage: Usage) -> None:
         self.calls += 1
         self.usage += usage
+        self._uncounted |= usage == Usage()
 
     def settle(self, key: str, outcome: Reply | Failure) -> None:
         with self._changed:

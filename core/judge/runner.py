@@ -3,7 +3,8 @@
 import asyncio
 import threading
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,15 +13,18 @@ from cachetools import LRUCache, cached
 from .. import settings
 from ..errors import SansoError
 from ..i18n import _, current, speaking
+from ..verdicts import Usage
+from .budget import TYPICAL_REPLY_TOKENS, CapReached, current_budget
 from .cache import Cache
 from .gate import Gate
 from .job import Job
+from .meter import Metered, Withheld
+from .prices import Price, price_of
 from .providers.base import Provider
 from .request import Failure, Reply, Request
 from .retries import ask
 
 CONCURRENCY = 128
-TYPICAL_REPLY_TOKENS = 300
 
 
 class Estimate(NamedTuple):
@@ -28,6 +32,12 @@ class Estimate(NamedTuple):
     cached: int
     input_tokens: int
     output_tokens: int
+
+    def cost(self, price: Price | None) -> float | None:
+        """In dollars, with no discount for what the provider may have cached. None if unknown."""
+        if not self.calls:
+            return 0.0
+        return price.of(Usage(self.input_tokens, self.output_tokens)) if price else None
 
 
 class Runner:
@@ -61,32 +71,57 @@ class Runner:
         settings.require_writable()
         if concurrency is not None and concurrency < 1:
             raise SansoError(_("Concurrency must be at least 1."))
-        job = Job(len(requests), self.cache.get(requests))
+        job = Job(len(requests), self.cache.get(requests), current_budget(), price_of(provider))
         unpaid = {key: request for key, request in requests.items() if key not in job.outcomes}
+        if unpaid:
+            job.budget.require_enforceable(job.price, provider.model)
         with self._failures_lock:
             for key in unpaid:
                 self._failures.pop(key, None)
         workers = min(concurrency or CONCURRENCY, provider.capacity or len(unpaid), len(unpaid))
-        with speaking(current()):  # the loop's task inherits it
-            asyncio.run_coroutine_threadsafe(self._run(job, provider, unpaid, workers, urgent), self._loop)
+        language = current()
+
+        def start() -> None:
+            job.idle.clear()
+            rest = {key: request for key, request in unpaid.items() if key not in job.outcomes}
+            with speaking(language):  # the loop's task inherits it
+                running = self._run(job, Metered(provider, job), rest, workers, urgent, start)
+                asyncio.run_coroutine_threadsafe(running, self._loop)
+
+        start()
         return job
 
     async def _run(
-        self, job: Job, provider: Provider, requests: Mapping[str, Request], workers: int, urgent: bool
+        self,
+        job: Job,
+        provider: Provider,
+        requests: Mapping[str, Request],
+        workers: int,
+        urgent: bool,
+        resume: Callable[[], None],
     ) -> None:
         gate = self._gates.setdefault(provider.answerer, Gate(provider.capacity))
         queue = _prefix_order(requests, workers)
 
         async def work() -> None:
-            for key in queue:
-                if job.stopped:
-                    return
-                await self._settle(job, provider, gate, key, requests[key], 0 if urgent else 1)
+            with suppress(Withheld):
+                for key in queue:
+                    if job.stopped:
+                        return
+                    await self._settle(job, provider, gate, key, requests[key], 0 if urgent else 1)
 
         try:
             await asyncio.gather(*(work() for _worker in range(workers)))
         except BaseException as error:  # whatever it was, nobody may be left waiting
             job.stop(SansoError(_("Judging stopped unexpectedly: {cause}", cause=repr(error))))
+        job.idle.set()
+        if job.done:
+            return
+        # Only the cap leaves requests over. Every reply that was paid for is in the cache by now.
+        if job.budget.resumable:
+            job.budget.pause(resume)
+        else:
+            job.stop(CapReached(job.budget.spent))
 
     async def _settle(
         self, job: Job, provider: Provider, gate: Gate, key: str, request: Request, priority: int
@@ -114,7 +149,10 @@ class Runner:
 def estimate(requests: Mapping[str, Request], known: Mapping[str, Reply | Failure]) -> Estimate:
     unpaid = [request for key, request in requests.items() if not isinstance(known.get(key), Reply)]
     tokens = sum(request.subject.tokens + request.question.tokens for request in unpaid)
-    return Estimate(len(unpaid), len(requests) - len(unpaid), tokens, len(unpaid) * TYPICAL_REPLY_TOKENS)
+    # A reasoning model writes many times the usual, and only its own replies can show that.
+    seen = [reply.usage.output for reply in known.values() if isinstance(reply, Reply) and reply.usage.output]
+    per_reply = sum(seen) // len(seen) if seen else TYPICAL_REPLY_TOKENS
+    return Estimate(len(unpaid), len(requests) - len(unpaid), tokens, len(unpaid) * per_reply)
 
 
 def _prefix_order(requests: Mapping[str, Request], width: int) -> Iterator[str]:

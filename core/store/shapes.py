@@ -1,59 +1,56 @@
 """Finding the inputs and the text in what a trace recorded, whichever library recorded it."""
 
-import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..works import as_text
+from ..works import TOOL_STEPS, as_text
+from .messages import Turn, are_messages, content_of, is_message, parts_of, turns_of, without_media
 
 Path = Sequence[Any]
 """The keys that lead to a value in `{"inputs": …, "outputs": …}`."""
 
-_ROLES = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant", "developer": "system"}
-_MESSAGE_TYPES = {"human", "ai", "AIMessageChunk", "system", "tool"}
-_RESPONSES_ITEMS = {"function_call", "function_call_output", "reasoning"}
-_MEDIA = {"image": "image", "audio": "audio", "file": "file", "video": "video", "document": "file"}
+# Of other SDKs whose calls look like OpenAI's.
+_OTHER_SETTINGS = {"timeout", "text_format", "top_k", "thinking", "stop_sequences", "api_base", "base_url"}
+_UNRECORDED = {"role": "note", "content": "(the provider kept the earlier turns; they are left out)"}
 
 
 def text_of(response: Any) -> str | None:
     """The text of a response, or None if its shape is not known."""
     match response:
         case str():
-            return response
+            return without_media(response)
         case {"choices": [{"message": dict(message)}, *_]}:
-            return _content(message)
+            return content_of({"role": "assistant", "content": None} | message)
+        case {"generations": [[{"message": message}, *_], *_]} if is_message(message):
+            return content_of(message)
         case {"choices": [{"text": str(text)}, *_]} | {"generations": [[{"text": str(text)}, *_], *_]}:
             return text
-        case {"output": list(items)} if items and all(isinstance(i, dict) and "type" in i for i in items):
-            said = [item for item in items if item["type"] == "message"] or items
-            return "\n\n".join(filter(None, map(_content, said)))
-        case {"messages": [*_, last]} if _is_message(last):
-            return _content(last)
-        case dict() if _is_message(response):
-            return _content(response)
+        case {"output": items} if are_messages(items):
+            return "\n\n".join(turn["content"] for turn in _steps_and_reply(items)[1])
+        case {"object": "response", "output": list()}:  # it only reasoned
+            return ""
+        case {"messages": [*_, last]} | [*_, last] if is_message(last):
+            return content_of(last)
+        case dict() if is_message(response):
+            return content_of(response)
         case dict() if len(response) == 1 and isinstance(text := next(iter(response.values())), str):
-            return text
+            return without_media(text)
     return None
 
 
-def inputs_of(request: Any) -> dict[str, Any]:
-    """A request's fields. A chat's system prompt and its settings become fields of their own."""
-    match request:
-        case None:
-            return {}
-        case [list(messages)] | list(messages) if _are_messages(messages):
-            return _conversation(messages)
-        case {"model": model, "messages": list(messages), **rest} if _are_messages(messages):
-            return _conversation(messages) | _settings(model, rest)
-        case {"model": model, "input": str() | list() as given, **rest} if _is_responses_call(given, rest):
-            system = [{"role": "system", "content": rest.pop("instructions", None)}]
-            turns = [{"role": "user", "content": given}] if isinstance(given, str) else given
-            return _conversation(system + turns) | _settings(model, rest)
-        case {"messages": list(messages), **rest} if _are_messages(messages):
-            return {str(name): value for name, value in rest.items()} | _conversation(messages)
-        case dict():
-            return dict(request)
-    return {"input": request}
+def inputs_of(request: Any, response: Any = None) -> dict[str, Any]:
+    """A request's fields. A chat's system prompt and its settings become fields of their own.
+
+    An agent's response also holds the tool results that its reply rests on.
+    """
+    system: list[str] = []
+    fields = _readable(_fields(request), system)
+    if system:
+        given = parts_of(fields.get("system_prompt"))
+        fields["system_prompt"] = "\n\n".join(filter(None, [given, *system]))
+    if steps := _tool_steps(response):
+        fields[TOOL_STEPS] = steps
+    return dict(fields)
 
 
 def value_at(recorded: Any, path: Path) -> Any:
@@ -62,7 +59,7 @@ def value_at(recorded: Any, path: Path) -> Any:
             recorded = recorded[step] if isinstance(recorded, dict | list) else None
         except (LookupError, TypeError):
             return None
-    return recorded
+    return _readable(recorded, [])
 
 
 def leaves(recorded: Any, path: tuple[str | int, ...] = ()) -> Iterator[tuple[tuple[str | int, ...], str]]:
@@ -70,86 +67,86 @@ def leaves(recorded: Any, path: tuple[str | int, ...] = ()) -> Iterator[tuple[tu
     if isinstance(recorded, dict) and len(path) < 8:
         for key, value in recorded.items():
             yield from leaves(value, (*path, key))
-    elif isinstance(recorded, list) and len(path) < 8 and not _are_messages(recorded):
+    elif isinstance(recorded, list) and len(path) < 8 and not are_messages(recorded):
         for index, value in enumerate(recorded[:3]):
             yield from leaves(value, (*path, index))
     elif recorded is not None:
-        yield path, as_text(recorded)
+        yield path, as_text(_readable(recorded, []))
+
+
+def _fields(request: Any) -> dict[str, Any]:
+    match request:
+        case None:
+            return {}
+        case [messages] if are_messages(messages):  # LangChain's batch of one
+            return {"messages": messages}
+        case list() if are_messages(request):
+            return {"messages": request}
+        case {"model": model, "messages": messages, **rest} if are_messages(messages):
+            system = {"system_prompt": parts_of(rest.pop("system"))} if "system" in rest else {}
+            return {"messages": messages} | system | _settings(model, rest)
+        case {"model": model, "input": given, **rest} if _is_responses_call(given, rest):
+            turns = [{"role": "system", "content": rest.pop("instructions", None)}]
+            turns += [_UNRECORDED] if rest.get("previous_response_id") or rest.get("conversation") else []
+            turns += [{"role": "user", "content": given}] if isinstance(given, str) else given
+            return {"messages": turns} | _settings(model, rest)
+        case dict() if len(request) == 1 and _is_chat_request(inner := next(iter(request.values()))):
+            return _fields(inner)  # such as predict(request)
+        case dict():
+            return dict(request)
+    return {"input": request}
+
+
+def _is_chat_request(value: Any) -> bool:
+    return isinstance(value, dict) and any(are_messages(value.get(name)) for name in ("messages", "input"))
 
 
 def _is_responses_call(given: Any, rest: dict[Any, Any]) -> bool:
-    from openai.types.responses.response_create_params import ResponseCreateParamsStreaming
-
     # A traced function can have `model` and `input` arguments too, beside others that are real inputs.
-    known = ResponseCreateParamsStreaming.__annotations__
-    extra = {
-        name for name in rest if name not in known and not name.startswith(("extra_", "timeout", "text_"))
-    }
-    return not extra and (isinstance(given, str) or _are_messages(given))
+    return are_messages(given) or (isinstance(given, str) and all(map(_is_setting, rest)))
 
 
 def _settings(model: Any, rest: dict[Any, Any]) -> dict[str, Any]:
-    system = {"system_prompt": _parts(rest.pop("system"))} if "system" in rest else {}
-    return system | {"model": model} | ({"parameters": rest} if rest else {})
+    """A traced function's other arguments stay inputs."""
+    parameters = {name: value for name, value in rest.items() if _is_setting(name)}
+    others = {name: value for name, value in rest.items() if name not in parameters}
+    return others | {"model": model} | ({"parameters": parameters} if parameters else {})
 
 
-def _is_message(value: Any) -> bool:
-    if not isinstance(value, dict):
-        return False
-    kind = str(value.get("type"))
-    speaks = ("role" in value or kind in _MESSAGE_TYPES) and ("content" in value or "tool_calls" in value)
-    return speaks or kind in _RESPONSES_ITEMS
+def _is_setting(name: str) -> bool:
+    from openai.types.chat.completion_create_params import CompletionCreateParamsStreaming as Chat
+    from openai.types.responses.response_create_params import ResponseCreateParamsStreaming as Responses
+
+    known = name in Chat.__annotations__ or name in Responses.__annotations__
+    return known or name in _OTHER_SETTINGS or name.startswith("extra_")
 
 
-def _are_messages(values: list[Any]) -> bool:
-    return bool(values) and all(map(_is_message, values))
+def _readable(value: Any, system: list[str]) -> Any:
+    """With messages as turns and media named, at any depth. System prompts are moved to `system`."""
+    if are_messages(value):
+        turns = turns_of(value)
+        system += [turn["content"] for turn in turns if turn["role"] == "system"]
+        return [turn for turn in turns if turn["role"] != "system"]
+    if isinstance(value, dict):
+        return {name: _readable(inner, system) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_readable(inner, system) for inner in value]
+    return without_media(value) if isinstance(value, str) else value
 
 
-def _conversation(messages: list[dict[str, Any]]) -> dict[str, Any]:
-    turns = [{"role": _role(message), "content": text} for message in messages if (text := _content(message))]
-    system = "\n\n".join(turn["content"] for turn in turns if turn["role"] == "system")
-    spoken = [turn for turn in turns if turn["role"] != "system"]
-    return ({"messages": spoken} if spoken else {}) | ({"system_prompt": system} if system else {})
+def _tool_steps(response: Any) -> list[Turn]:
+    match response:
+        case {"output": items} | {"messages": items} if are_messages(items):
+            return _steps_and_reply(items)[0]
+    return []
 
 
-def _role(message: dict[str, Any]) -> str:
-    role = str(message.get("role") or message["type"])
-    return {"function_call": "assistant", "function_call_output": "tool", **_ROLES}.get(role, role)
+def _steps_and_reply(messages: list[Any]) -> tuple[list[Turn], list[Turn]]:
+    """The turns since the user last spoke, split after the last tool result."""
+    turns = turns_of(messages)
 
+    def after_last(*roles: str) -> int:
+        return max((index + 1 for index, turn in enumerate(turns) if turn["role"] in roles), default=0)
 
-def _content(message: dict[str, Any]) -> str:
-    match message.get("type"):
-        case "reasoning":
-            return ""
-        case "function_call":
-            return _tool_call(message)
-        case "function_call_output":
-            return _parts(message.get("output"))
-    calls = [_tool_call(call.get("function", call)) for call in message.get("tool_calls") or []]
-    audio = _parts([{"type": "audio"}]) if message.get("audio") else ""
-    return "\n".join(filter(None, [_parts(message.get("content") or message.get("refusal")), audio, *calls]))
-
-
-def _tool_call(call: dict[str, Any]) -> str:
-    arguments = call.get("arguments", call.get("args", call.get("input", "")))
-    shown = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
-    return f"(calls the tool {call.get('name')} with {shown})"
-
-
-def _parts(content: Any) -> str:
-    if not isinstance(content, list):
-        return as_text(content)
-    return "\n".join(filter(None, map(_part, content)))
-
-
-def _part(part: Any) -> str:
-    if not isinstance(part, dict):
-        return as_text(part)
-    kind = str(part.get("type"))
-    if medium := next((name for word, name in _MEDIA.items() if word in kind), None):
-        return f"({medium} left out)"
-    if kind in ("thinking", "reasoning", "redacted_thinking"):
-        return ""
-    if kind == "tool_use":
-        return _tool_call(part)
-    return _parts(part.get("text") or part.get("refusal") or part.get("content") or "")
+    asked, answered = after_last("user", "system"), after_last("user", "system", "tool")
+    return turns[asked:answered], turns[answered:]

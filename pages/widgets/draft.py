@@ -10,7 +10,7 @@ from core.drafts import Draft
 from core.errors import SansoError
 from core.rubric import Rubric, preset
 from core.store.evaluations import judge_of
-from core.works import is_japanese
+from core.works import is_japanese, is_transcript
 
 from . import data, state
 
@@ -29,10 +29,18 @@ def edit(draft: Draft, change: Callable[[Rubric], Rubric]) -> None:
 
 
 def _start(source: Source) -> Rubric:
-    """The rubric that the experiment was last judged with, or else the method's in the works' language."""
+    """The rubric that the experiment was last judged with, or else the preset that suits its works."""
     for run in data.runs_in(source.run.experiment_id):
         if run.kind == "evaluation" and not (run.incomplete or run.is_sample):
             with suppress(SansoError):  # a newer Sanso's rubric
                 return judge_of(run).rubric
-    japanese = any(is_japanese(work.text) for work in source.works[:3])
-    return preset("first-episode-ja" if japanese else "first-episode-en")
+    japanese = any(is_japanese(work.text) for work in source.works[:10])
+    name = "support" if _holds_conversations(source) else "first-episode"
+    return preset(f"{name}-{'ja' if japanese else 'en'}")
+
+
+def _holds_conversations(source: Source) -> bool:
+    # A notebook's `predict_fn` sends any task as one message, so there it takes more to tell.
+    least = 2 if source.run.is_evaluation else 1
+    inputs = (value for work in source.works[:50] for value in work.inputs.values())
+    return any(is_transcript(value) and len(value) >= least for value in inputs)

@@ -4,28 +4,34 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core.actions.alike import as_judged_in
 from core.actions.evaluate import evaluate
 from core.actions.works import Source
 from core.evaluation import Evaluation
 from core.i18n import _, ngettext
+from core.judge.budget import cost_text
 from core.judge.model import Judge
 from core.judge.plan import Plan
-from core.judge.providers import provider_for
+from core.judge.prices import dollars, price_of, saved_cap
+from core.judge.providers import Provider, provider_for
 from core.judge.runner import Estimate, runner
 from core.tasks import Progress
 
-from . import controls, data, jobs, state
+from . import controls, data, jobs, model_picker, state
 from .notices import md
 
 
-def estimate_text(estimate: Estimate) -> str:
-    return ngettext(
+def estimate_text(estimate: Estimate, provider: Provider | None = None) -> str:
+    """At the price of `provider`, or else of the chosen model. Markdown needs `md` for the dollar sign."""
+    cost = estimate.cost(price_of(provider or model_picker.provider()))
+    size = ngettext(
         "{n} call, about {input:,} tokens in and {output:,} out",
         "{n} calls, about {input:,} tokens in and {output:,} out",
         estimate.calls,
         input=round(estimate.input_tokens, -2),
         output=round(estimate.output_tokens, -2),
     )
+    return f"{size} ({cost_text(cost, rough=bool(cost))})"
 
 
 def dialog(source: Source, judge: Judge, repeats: int = 1) -> None:
@@ -41,8 +47,10 @@ def dialog(source: Source, judge: Judge, repeats: int = 1) -> None:
             len(source.works),
             model=judge.model,
         )
-        st.markdown(f"{md(what)}\n\n**{md(estimate_text(estimate))}**")
+        st.markdown(f"{md(what)}\n\n**{md(estimate_text(estimate, provider))}**")
         st.caption(_("Already paid for: {n:,}. The source traces gain no verdict.", n=estimate.cached))
+        if cap := saved_cap():
+            st.caption(md(_("It pauses at the spending cap of {cap}.", cap=dollars(cap))))
         name = st.text_input(_("Name of the new run"), placeholder=_("optional"))
         if st.button(_("Start"), type="primary"):
             _start(source, judge, repeats, name.strip() or None)
@@ -55,7 +63,7 @@ def retry_button(evaluation: Evaluation) -> None:
     st.button(_("Retry failed"), icon=":material/replay:", on_click=controls.open_dialog, args=["evaluate"])
     if st.session_state.get("dialog") == "evaluate":
         dialog(
-            data.source(evaluation.run),
+            as_judged_in(data.source(evaluation.run), evaluation),
             replace(evaluation.judge, answerer=evaluation.answerer),
             evaluation.repeats,
         )

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import streamlit as st
 
 from core.i18n import _
+from core.judge.budget import Budget
+from core.judge.budget import usage_text as usage_text
+from core.judge.prices import dollars, saved_cap
 from core.tasks import Progress, Task
-from core.verdicts import Usage
 
 from . import data, state
-from .notices import md
+from .notices import guarded, md
 
 
 class Finished(NamedTuple):
@@ -27,7 +29,7 @@ _tasks: dict[str, dict[str, Task[Finished]]] = defaultdict(dict)  # by store add
 
 def post(title: str, work: Callable[[Progress], Finished]) -> Task[Finished]:
     """Start work that may not touch Streamlit: it runs on after the tab is closed."""
-    task = Task(title, work)
+    task = Task(title, work, Budget(saved_cap(), resumable=True))
     _tasks[state.store().address][task.id] = task
     return task
 
@@ -47,13 +49,12 @@ def board() -> None:
             _outcome(task)
 
 
-def usage_text(calls: int, usage: Usage) -> str:
-    return _(
-        "Calls: {calls:,} · tokens: {input:,} in, {output:,} out",
-        calls=calls,
-        input=usage.input,
-        output=usage.output,
-    )
+def paused(budget: Budget, key: str) -> None:
+    """Says why nothing moves, and offers to spend as much again as the cap now allows."""
+    cap = saved_cap()
+    st.warning(md(_("Paused at the spending cap, with {spent} spent.", spent=dollars(budget.spent))))
+    label = _("Resume for {amount} more", amount=dollars(cap)) if cap else _("Resume with no cap")
+    st.button(md(label), key=f"resume-{key}", type="primary", on_click=guarded(budget.resume), args=[cap])
 
 
 @st.fragment(run_every=0.5)
@@ -64,15 +65,21 @@ def _watch(tasks: list[Task[Finished]]) -> None:
         with st.container(border=True, gap="xsmall"):
             st.markdown(f"**{md(task.title)}**")
             st.progress(min(task.progress.fraction, 1.0))
-            st.caption(task.progress.summary or _("Starting…"))
+            st.caption(_with_cost(task.progress.summary or _("Starting…"), task))
+            if task.budget and task.budget.paused:
+                paused(task.budget, task.id)
             st.button(_("Cancel"), key=f"cancel-{task.id}", on_click=task.progress.cancel)
+
+
+def _with_cost(text: str, task: Task[Finished]) -> str:
+    return md(" · ".join(filter(None, [text, task.budget.summary if task.budget else ""])))
 
 
 def _outcome(task: Task[Finished]) -> None:
     result = task.result
     icon = ":material/check_circle:" if result and not result.troubled else ":orange[:material/warning:]"
     st.markdown(f"{icon} **{md(task.title)}**")
-    st.caption(md(result.message if result else task.error))
+    st.caption(_with_cost(result.message if result else str(task.error), task))
     with st.container(horizontal=True, gap="small"):
         opened = result and result.page and st.button(_("Open"), key=f"open-{task.id}", type="primary")
         if opened or st.button(_("Dismiss"), key=f"dismiss-{task.id}", type="tertiary"):

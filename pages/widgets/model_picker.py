@@ -1,6 +1,7 @@
 """Choosing the judge model, and checking the connection to it."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
@@ -8,6 +9,7 @@ import streamlit as st
 from core import drafts, settings
 from core.actions.works import Source
 from core.i18n import _
+from core.judge.budget import Budget
 from core.judge.check import CheckResult, check_connection
 from core.judge.model import Judge, read_parameters
 from core.judge.providers import Provider, local, open_provider
@@ -15,7 +17,7 @@ from core.rubric import Rubric, preset
 from core.store import Store, gateway
 from core.tasks import Progress, Task
 
-from . import controls, data, jobs, state
+from . import controls, data, jobs, prices, state
 from .notices import guarded, md
 
 
@@ -56,6 +58,7 @@ def summary() -> None:
             show(md(result.message))
         if model():
             st.button(_("Check the connection"), type="tertiary", on_click=guarded(_start_check))
+            prices.button(provider)
 
 
 def choose() -> None:
@@ -77,11 +80,14 @@ def choose() -> None:
         full_name = f"{picked}:/{name.strip().removeprefix(f'{picked}:/')}"
         judge = Judge(Rubric(), full_name, (), read_parameters(text.splitlines()))
         open_provider(judge.model, state.store())  # refuses a name that cannot work
-        choice = {"model": judge.model, "parameters": judge.parameters}
-        st.session_state["model"] = choice
-        drafts.remember(f"model {state.store().address}", choice)
+        use(judge.model, judge.parameters)
         _start_check()
         controls.close_dialog()
+
+
+def use(model: str, parameters: Mapping[str, Any]) -> None:
+    st.session_state["model"] = choice = {"model": model, "parameters": dict(parameters)}
+    drafts.remember(f"model {state.store().address}", choice)
 
 
 def _choice() -> dict[str, Any]:
@@ -146,8 +152,9 @@ def _start_check() -> None:
         state.store(),
         Judge(preset("first-episode-en"), model() or "", (), _choice()["parameters"]),
     )
+    # No cap, as a new model is checked before its price can be set.
     st.session_state["check"] = Task(
-        "", lambda _progress: check_connection(judge, open_provider(judge.model, store))
+        "", lambda _progress: check_connection(judge, open_provider(judge.model, store)), Budget(None)
     )
 
 

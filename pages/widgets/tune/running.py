@@ -7,10 +7,13 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.actions.preview import Preview
 from core.i18n import _
+from core.judge.budget import Budget, spending
 from core.judge.job import Job
+from core.judge.prices import saved_cap
 from core.judge.runner import runner
 
 from .. import jobs
+from ..calibrate import references
 from ..evaluate import estimate_text
 from ..notices import errors_shown, md
 from .bench import Bench
@@ -36,8 +39,9 @@ def start_if_wanted(bench: Bench) -> str | None:
     if preview.is_large and not confirmed:
         bench.stop()
         return str(wanted)
-    with errors_shown():
+    with errors_shown(), spending(Budget(saved_cap(), resumable=True)):
         bench.start(preview)
+        references.follow(bench)
     return None
 
 
@@ -49,22 +53,16 @@ def status(bench: Bench, too_large: str | None) -> None:
         with st.container(horizontal=True):
             st.button(_("Run it"), type="primary", on_click=want, args=[too_large, True])
             st.button(_("Not now"))
+    elif job and job.paused:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            jobs.paused(job.budget, "preview")
+            st.button(_("Cancel"), key="cancel-preview", on_click=job.cancel)
     elif job and not job.done:
         _watch(job, len(job.outcomes), time.monotonic())
     else:
         if job and job.stopped:
             st.error(md(job.stopped))
-        facts = (
-            [
-                _(
-                    "Last preview: {usage} · {seconds:.1f} s",
-                    usage=jobs.usage_text(job.calls, job.usage),
-                    seconds=job.seconds,
-                )
-            ]
-            if job
-            else []
-        )
+        facts = [_last(job)] if job else []
         if (estimate := bench.preview().estimate).calls:
             facts.append(_("Preview will take {cost}", cost=estimate_text(estimate)))
         st.caption(md(" · ".join(facts) or _("Every score is already paid for.")))
@@ -79,6 +77,11 @@ def status(bench: Bench, too_large: str | None) -> None:
         )
 
 
+def _last(job: Job) -> str:
+    usage = " · ".join(filter(None, [jobs.usage_text(job.calls, job.usage), job.budget.summary]))
+    return _("Last preview: {usage} · {seconds:.1f} s", usage=usage, seconds=job.seconds)
+
+
 def _preview(bench: Bench, what: str) -> Preview:
     return bench.preview(bench.baseline if what == "baseline" else None)
 
@@ -90,7 +93,7 @@ def _watch(job: Job, drawn: int, drawn_at: float) -> None:
     if context and context.fragment_ids_this_run:
         news = len(job.outcomes) > drawn and time.monotonic() - drawn_at > _SHORTEST_REDRAW_GAP
         # While replies pour in, drawing some of them would only delay drawing them all.
-        if job.wait(2 * _TICK if news else _TICK * 0.75) or news:
+        if job.wait(2 * _TICK if news else _TICK * 0.75) or news or job.paused:
             st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress((len(job.outcomes) - job.cached) / max(job.total - job.cached, 1), job.summary)
