@@ -9,7 +9,6 @@ import numpy as np
 
 from ..i18n import _
 
-_Z = 1.96
 FEWEST_FOR_INTERVAL = 10
 """The intervals of kappa and the correlations are large-sample approximations."""
 
@@ -63,7 +62,8 @@ def kappa(
 ) -> Statistic:
     """Cohen's weighted kappa (1968), weighted on the whole scale even where a point is unused.
 
-    The interval uses the large-sample variance of Fleiss, Cohen and Everitt (1969).
+    The interval uses the large-sample variance of Fleiss, Cohen and Everitt (1969), on Fisher's z scale:
+    a symmetric one missed the true value too often with few works.
     """
     from sklearn.metrics import cohen_kappa_score
 
@@ -81,14 +81,16 @@ def kappa(
     chance = rows @ credit @ columns
     influence = credit - np.add.outer(credit @ columns, rows @ credit) * (1 - value)
     spread = (cells * influence**2).sum() - (value - chance * (1 - value)) ** 2
-    if spread < 1e-12:  # an interval of no width would claim certainty
+    if spread < 1e-12 or abs(value) >= 1:  # an interval of no width would claim certainty
         return Statistic(value)
-    margin = _Z * math.sqrt(spread / len(judge)) / float(1 - chance)
-    return Statistic(value, max(value - margin, -1), min(value + margin, 1))
+    return _with_interval(value, float(spread / ((1 - chance) * (1 - value**2)) ** 2), len(judge))
 
 
 def rank_correlation(judge: Scores, people: Scores, method: Literal["kendall", "spearman"]) -> Statistic:
-    """Kendall's tau-b or Spearman's rho, with the Fisher interval of Fieller, Hartley and Pearson (1957)."""
+    """Kendall's tau-b or Spearman's rho, with an interval on Fisher's z scale.
+
+    Rho's variance is that of Bonett and Wright (2000).
+    """
     from scipy.stats import kendalltau, spearmanr
 
     if (n := len(judge)) < 2:
@@ -100,8 +102,8 @@ def rank_correlation(judge: Scores, people: Scores, method: Literal["kendall", "
     value = round(float((kendalltau if method == "kendall" else spearmanr)(judge, people).statistic), 12)
     if n < FEWEST_FOR_INTERVAL or abs(value) == 1:
         return Statistic(value)
-    margin = _Z * math.sqrt(0.437 / (n - 4) if method == "kendall" else 1.06 / (n - 3))
-    return Statistic(value, math.tanh(math.atanh(value) - margin), math.tanh(math.atanh(value) + margin))
+    spread = _tau_spread(judge, people, value) if method == "kendall" else 1 + value**2 / 2
+    return _with_interval(value, spread, n)
 
 
 def rater_alpha(
@@ -121,3 +123,26 @@ def rater_alpha(
     counts = np.array([[unit[value] for value in values] for unit in shared])
     alpha = krippendorff.alpha(value_counts=counts, value_domain=values, level_of_measurement=level)
     return Statistic(float(alpha))
+
+
+def _with_interval(value: float, spread: float, n: int) -> Statistic:
+    """`spread` is n times the variance of the value's Fisher z."""
+    from scipy.stats import t
+
+    margin = t.ppf(0.975, n - 3) * math.sqrt(spread / (n - 3))
+    return Statistic(value, math.tanh(math.atanh(value) - margin), math.tanh(math.atanh(value) + margin))
+
+
+def _tau_spread(judge: Scores, people: Scores, tau: float) -> float:
+    """n times the variance of tau-b's z, by the delta method.
+
+    The usual constant, 0.437 (Fieller, Hartley and Pearson 1957), is too small when many scores tie, so it
+    is only the floor.
+    """
+    cells, counts = np.unique(np.column_stack([judge, people]), axis=0, return_counts=True)
+    shares = counts / counts.sum()
+    first, second = (np.sign(np.subtract.outer(side, side)) for side in cells.T)
+    untied = np.array([abs(first) @ shares, abs(second) @ shares])
+    totals = untied @ shares
+    influence = 2 * (first * second) @ shares / math.sqrt(totals.prod()) - tau * (1 / totals) @ untied
+    return max(float(shares @ influence**2) / (1 - tau**2) ** 2, 0.437)

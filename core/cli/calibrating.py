@@ -1,7 +1,6 @@
 """`sanso agreement`, ratings and scores as files, and reference works as regression tests."""
 
 import argparse
-import re
 from typing import Any
 
 from .common import RUBRIC_HELP, Commands, add_command, emit, names, say
@@ -60,7 +59,7 @@ def import_ratings(arguments: argparse.Namespace) -> int:
     done = api.import_ratings(
         arguments.file, run=arguments.run, skip_unknown_works=arguments.skip_unknown_works
     )
-    say(_printable(done.summary))
+    say(done.summary)
     emit(arguments, done._asdict(), str(done.ratings))
     return 0
 
@@ -86,10 +85,10 @@ def agreement(arguments: argparse.Namespace) -> int:
     found = api.agreement(arguments.evaluation)
     say(f"Works: {found['works']:,} · raters: {found['raters']:,} · ratings: {found['ratings']:,}")
     if found["unused"]:
-        say(_printable(f"Ratings that fit no criterion or scale here: {', '.join(found['unused'])}"))
+        say(f"Ratings that fit no criterion or scale here: {', '.join(found['unused'])}")
     if not found["works"]:
         say("No judged work has a rating. Use the Rate page, or `sanso import ratings`.")
-    emit(arguments, found, _printable(_agreement_sheet(found)))
+    emit(arguments, found, _agreement_sheet(found))
     return 0
 
 
@@ -137,7 +136,7 @@ def check(arguments: argparse.Namespace) -> int:
         lines += ["\t{criterion}: “{quote}”".format(**quote) for quote in outcome["quotes"]]
     met = sum(outcome["status"] == "pass" for outcome in found)
     say(f"Expectations met: {met} of {len(found)}")
-    emit(arguments, {"passed": met == len(found), "expectations": found}, _printable("\n".join(lines)))
+    emit(arguments, {"passed": met == len(found), "expectations": found}, "\n".join(lines))
     return 0 if met == len(found) else 1
 
 
@@ -160,8 +159,3 @@ def _agreement_sheet(found: dict[str, Any]) -> str:
         if row["reworded"]:
             lines.append(f"  ratings given under another wording: {row['reworded']:,}")
     return "\n".join(lines)
-
-
-def _printable(text: str) -> str:
-    """Names and rationales are someone else's text: they must not drive the terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)

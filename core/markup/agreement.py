@@ -20,7 +20,7 @@ from .rating import rating_chip
 from .reading import prose, reasons
 from .scores import chip
 
-_OPENING = 110
+_OPENING = 90
 
 
 def titles() -> dict[str, str]:
@@ -124,6 +124,7 @@ def disagreement_cards(pairs: Sequence[Pair], results: Results) -> Markup:
                 tag("header", title, tag("span", *actions, css="versus")),
                 tag("div", *sides, css="pair"),
                 tag("details", tag("summary", muted(opening)), prose(work.text, quotes)),
+                css="disagreement",
             )
         )
     return join(cards)

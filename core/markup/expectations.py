@@ -8,7 +8,7 @@ from ..actions.regression import Outcome
 from ..i18n import _
 from ..rubric import Rubric
 from ..works import Work
-from .elements import join, muted, pick, table, tag
+from .elements import badge, join, muted, pick, table, tag
 
 
 def outcome_table(
@@ -22,7 +22,7 @@ def outcome_table(
     }
     rows = []
     for expectation, status, detail, quotes in sorted(outcomes, key=lambda o: list(chips).index(o.status)):
-        quoted = (tag("blockquote", quote, " ", muted(rubric.label(name))) for name, quote in quotes)
+        quoted = (tag("blockquote", quote, badge(rubric.label(name))) for name, quote in quotes)
         rows.append([
             pick(works[expectation.work].label, work=expectation.work),
             join([expectation.describe(rubric), tag("div", muted(detail)), *quoted]),

@@ -37,7 +37,7 @@ def score_form(rubric: Rubric, work: Work, earlier: Mapping[str, Rating]) -> Mar
         rows += [tag("h5", layer_title(layer))] * bool(own)
         rows += [_score_row(rubric, name, earlier.get(name)) for name in own]
     about = (_about(rubric, name, earlier.get(name)) for name in names)
-    keys = _("Keys: 1–5, Y or N, ↑ ↓, Enter. You may leave criteria out.")
+    keys = _("Keys: 1–5, Y, N, ↑, ↓, / for a note, Enter to save. You may leave criteria out.")
     return tag("form", tag("div", *rows, css="rows"), *about, _footer(_("Save"), keys), css="sheet")
 
 

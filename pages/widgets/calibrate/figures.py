@@ -6,6 +6,7 @@ from core import settings
 from core.actions.calibration import Calibration
 from core.actions.ratings import Ledger
 from core.actions.works import Source
+from core.analysis.agreement_statistics import FEWEST_FOR_INTERVAL
 from core.charts.agreement import confusion_plot
 from core.evaluation import Evaluation
 from core.i18n import _, ngettext
@@ -25,6 +26,8 @@ def notes(calibration: Calibration) -> None:
     if reworded := [name for name, agreement in calibration.criteria.items() if agreement.reworded]:
         labels = ", ".join(map(calibration.results.rubric.label, reworded))
         st.warning(md(_("Reworded since it was rated: {names}. The ratings still count.", names=labels)))
+    if 0 < calibration.works < FEWEST_FOR_INTERVAL:
+        st.info(_("Too few works to tell. Rate at least {n}.", n=FEWEST_FOR_INTERVAL))
     if unused := calibration.unused:
         text = ngettext(
             "{n} rating fits no criterion or scale of this rubric: {names}.",

@@ -32,7 +32,7 @@ def export_button(evaluation: Evaluation) -> None:
         if not menu.open:
             return
         _downloads(_("Scores"), "scores", tables.scores_for_export(evaluation))
-        ledger = ledgers.of(data.source(evaluation.run))
+        ledger = ledgers.of(data.source(data.require_run()))
         if ledger.ratings:
             _downloads(_("Ratings"), "ratings", tables.rating_table(ledger, evaluation.rubric))
 

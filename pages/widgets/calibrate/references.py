@@ -58,9 +58,8 @@ def draw(bench: Bench, ledger: Ledger) -> None:
     def clicked(choice: dict[str, str]) -> None:
         if "work" in choice:
             reader.open_work(choice)
-        for expectation in ledger.expectations:
-            if expectation.id == choice.get("remove"):
-                ledger.stop_expecting(expectation)
+        else:
+            controls.open_dialog(f"remove {choice['remove']}")
 
     if outcomes:
         view.html(outcome_table(outcomes, references, bench.rubric, writable), "expectations", clicked)
@@ -76,6 +75,11 @@ def draw(bench: Bench, ledger: Ledger) -> None:
                 label = ngettext("Check: {n} call", "Check: {n} calls", regression.calls)
                 st.button(label, on_click=guarded(follow), args=[bench])
         controls.dialog("expect", title, partial(_add, bench, ledger), "small")
+        for expectation in ledger.expectations:
+            ask = partial(_remove, bench, ledger, expectation)
+            controls.dialog(
+                f"remove {expectation.id}", _("Remove this expectation for everyone?"), ask, "small"
+            )
 
 
 def _regression(bench: Bench, ledger: Ledger) -> Regression | None:
@@ -114,6 +118,13 @@ def _add(bench: Bench, ledger: Ledger) -> None:
         if st.form_submit_button(_("Add"), type="primary"):
             ledger.expect(Expectation(work, kind, criterion, score, text.strip()))
             controls.close_dialog()
+
+
+def _remove(bench: Bench, ledger: Ledger, expectation: Expectation) -> None:
+    st.markdown(md(expectation.describe(bench.rubric)))
+    if st.button(_("Remove"), key="remove-expectation", type="primary"):
+        ledger.stop_expecting(expectation)
+        controls.close_dialog()
 
 
 def _owner(bench: Bench) -> tuple[str, str]:

@@ -29,6 +29,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const { target } = event;
     // An input method's Enter confirms a word, not the form.
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.keyCode === 229) return;
+    if (target.type === "text" && form.contains(target) && ["Enter", "Escape"].includes(event.key)) {
+      event.preventDefault(); // leaves the note: saving now would show the judge too early
+      return target.blur();
+    }
     if (target.closest("input:not([type=radio]), textarea, select, [role=dialog]")) return;
     const key = event.key.normalize("NFKC").toLowerCase();
     const choice = [...(current()?.querySelectorAll("input") ?? [])].find((input) => input.dataset.key === key);
@@ -37,6 +41,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
       move(1);
     } else if (key === "arrowdown" || key === "arrowup") {
       move(key === "arrowdown" ? 1 : -1);
+    } else if (key === "/") {
+      form.querySelector("[data-about].current input")?.focus();
     } else if (key === "enter" && !target.closest("button, a, summary")) {
       if (!event.repeat) form.requestSubmit();
     } else {

@@ -10,7 +10,7 @@ from core.i18n import _, ngettext
 from core.markup.agreement import effect_table
 from core.markup.changes import text_diff
 from core.markup.elements import join, tag
-from core.tasks import Progress
+from core.tasks import Progress, Task
 
 from .. import draft, jobs, model_picker, view
 from ..notices import guarded, md
@@ -18,6 +18,7 @@ from ..tune.bench import Bench
 
 Slot = tuple[str, str, str]
 _suggested: dict[Slot, Suggestion] = {}  # in the process, like the jobs that make them
+_asking: dict[Slot, Task[jobs.Finished]] = {}
 _discarded: Counter[Slot] = Counter()
 
 
@@ -27,6 +28,9 @@ def draw(bench: Bench, ledger: Ledger, name: str) -> None:
     if suggestion and suggestion.old_text == bench.rubric.criteria[name].text:
         _show(bench, slot, suggestion)
         return
+    if (task := _asking.get(slot)) and not task.done:
+        st.info(_("Asking for a rewrite, and measuring it…"))
+        return
     assert bench.provider is not None
     judge = model_picker.judge_for(bench.rubric, bench.source)
     rewriter, label = Rewriter(ledger, judge, name, bench.provider, bench.repeats), bench.rubric.label(name)
@@ -35,11 +39,11 @@ def draw(bench: Bench, ledger: Ledger, name: str) -> None:
 
     def start() -> None:
         rewriter.provider = model_picker.provider(fresh=True)
-        jobs.post(_("Suggest a rewrite"), work)
+        _asking[slot] = jobs.post(_("Suggest a rewrite"), work)
 
     def work(progress: Progress) -> jobs.Finished:
         _suggested[slot] = rewriter.suggest(_discarded[slot], progress)
-        return jobs.Finished(_("It is on Tune's Calibration tab, under {name}.", name=label))
+        return jobs.Finished(_("It is on Tune's Calibration tab, under {name}", name=label))
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(_("Suggest a rewrite"), icon=":material/auto_fix_high:", on_click=guarded(start))

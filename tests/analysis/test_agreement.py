@@ -1,0 +1,123 @@
+"""Agreement statistics against published examples, and how ratings meet scores."""
+
+import numpy as np
+import pytest
+
+from core.analysis import agreement_statistics as statistics
+from core.analysis.agreement import agreements, disagreements, place
+from core.analysis.results import Results
+from core.ratings import Rating, held_out, rating_order, wording_of
+from core.rubric import Rubric, edits
+from core.verdicts import SCALE, Verdict, to_frame
+from core.works import Work
+
+RUBRIC = Rubric.from_data(
+    {"requirement": {"criteria": {"safe": "Is it safe?"}}, "quality": {"criteria": {"clear": "Is it clear?"}}}
+)
+# Krippendorff (2011), "Computing Krippendorff's Alpha-Reliability": four raters, twelve units.
+UNITS = ["111", "2232", "3333", "3333", "2222", "1234", "4444", "1121", "2222", "555", "11", "3"]
+
+
+def agreement(name, judge, people, references=()):
+    """`people` has each work's ratings, one for each rater."""
+    works = [Work(f"w{i}", f"text {i}", reference=i in references) for i in range(len(judge))]
+    verdicts = [
+        Verdict(work.key, RUBRIC.layers[name], name, 0, "ok" if value else "error", value)
+        for work, value in zip(works, judge, strict=True)
+    ]
+    ratings = [
+        Rating(work.key, f"r{number}", name, value)
+        for work, values in zip(works, people, strict=True)
+        for number, value in enumerate(values)
+    ]
+    return agreements(Results(RUBRIC, works, to_frame(verdicts)), place(ratings, RUBRIC))[name]
+
+
+@pytest.mark.parametrize(("level", "alpha"), [("nominal", 0.743), ("ordinal", 0.815), ("interval", 0.849)])
+def test_alpha_matches_krippendorffs_example(level, alpha):
+    units = [list(map(int, unit)) for unit in UNITS]
+    assert statistics.rater_alpha(units, level).value == pytest.approx(alpha, abs=5e-4)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "points", "expected"),
+    [
+        ("1231223", "1231232", 3, 0.75),  # Ben Hamner's Metrics
+        # R's irr data `anxiety`, raters 2 and 3. irr drops the unused 5 and gets 0.252.
+        ("36462424332333221334", "21443216111233113322", 6, 0.229798),
+    ],
+)
+def test_kappa_is_weighted_on_the_whole_scale(first, second, points, expected):
+    sides = (np.array(list(map(int, side))) for side in (first, second))
+    assert statistics.kappa(*sides, range(1, points + 1)).value == pytest.approx(expected, abs=1e-6)
+
+
+def test_intervals_cover_the_true_value_about_95_times_in_100():
+    random = np.random.default_rng(1)
+
+    def draw(n):
+        quality = random.normal(3, 0.9, n)
+        return [np.clip(np.round(quality + random.normal(0, 0.7, n)), 1, 5).astype(int) for _side in "ab"]
+
+    for measure in (
+        lambda *sides: statistics.kappa(*sides, SCALE),
+        lambda *sides: statistics.rank_correlation(*sides, "kendall"),
+    ):
+        truth = measure(*draw(50_000)).value
+        found = [measure(*draw(60)) for _try in range(200)]
+        assert 0.9 < np.mean([s.low < truth < s.high for s in found]) < 0.99
+
+
+def test_figures_are_over_works_and_leave_out_errors_and_references():
+    found = agreement("clear", [5, 3, 2, 1, None, 5], [[3, 3], [2, 3], [2], [2, 2], [4], [1]], references=[5])
+    data = found.to_data()
+    assert (data["n"], data["exact"], data["within_one"], data["bias"]) == (4, 0.5, 0.75, 0.375)
+    assert data["kendall"] == pytest.approx(5 / 30**0.5)
+    assert [pair.work for pair in disagreements([found])] == ["w0", "w3", "w1"]
+
+
+def test_false_passes_and_false_fails_are_apart():
+    judge, people = ["yes", "yes", "yes", "no", "no"], [["no"], ["no", True], [True], ["yes"], ["no"]]
+    found = agreement("safe", judge, people)
+    assert (found.false_passes, found.false_fails) == ((2, 3), (1, 2))
+
+
+@pytest.mark.parametrize(
+    ("judge", "people", "name", "reason"),
+    [
+        ([3], [[4]], "kendall", "It takes at least two works."),
+        ([3, 3], [[2], [4]], "spearman", "The judge gave every work the same score."),
+        ([2, 3], [[4], [4]], "kendall", "The raters gave every work the same score."),
+        ([3, 3], [[3], [3]], "kappa", "The judge and the raters gave every work the same score."),
+        ([2, 3], [[2], [4]], "rater_alpha", "No work has two raters yet."),
+        ([2, 3], [[4, 4], [4, 4]], "rater_alpha", "The raters gave every work the same score."),
+        ([None], [[4]], "exact", "No work has both scores."),
+    ],
+)
+def test_an_undefined_statistic_says_why(judge, people, name, reason):
+    data = agreement("clear", judge, people).to_data()
+    assert (data[name], data["undefined"][name]) == (None, reason)
+
+
+def test_ratings_survive_a_rename_in_both_directions_and_the_latest_wins():
+    renamed = edits.rename_criterion(RUBRIC, "clear", "lucid")
+    ratings = [
+        Rating("w", "ann", "lucid", "4", formerly=("clear",), time=2),
+        Rating("w", "Ann", "clear", 1, time=1),
+        Rating("w", "bo", "clear", 9),
+        Rating("w", "bo", "thumbs", True),
+    ]
+    for rubric, name in (RUBRIC, "clear"), (renamed, "lucid"):
+        placed = place(ratings, rubric)
+        assert [rating.value for rating in placed.ratings[name]["w"]] == [4]
+        assert placed.unused == {"clear": 1, "thumbs": 1}
+    assert wording_of(renamed, "lucid") == wording_of(RUBRIC, "clear")
+
+
+def test_the_order_and_the_held_out_works_are_stable():
+    works = [Work(f"w{i}", f"text {i}") for i in range(200)]
+    keys = [work.key for work in works]
+    assert rating_order(works) == rating_order(reversed(works)) != works
+    assert not held_out(works, keys[:19])
+    assert held_out(works, keys[:20]) == held_out(works, keys) & set(keys[:20]) != set()
+    assert 45 < len(held_out(works, keys)) < 75
