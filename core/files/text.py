@@ -29,7 +29,13 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False)
+    found = chardet.detect(
+        data,
+        include_encodings=_ENCODINGS,
+        no_match_encoding="cp932",
+        max_bytes=len(data) + 1,
+        compat_names=False,
+    )
     with suppress(UnicodeDecodeError):
         if found["encoding"] and "\x00" not in (text := data.decode(found["encoding"])):
             return unix_lines(text)

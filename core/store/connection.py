@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Iterator
 from functools import wraps
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from cachetools import cached
@@ -18,6 +17,7 @@ from mlflow.utils.rest_utils import http_request
 from .. import settings
 from ..errors import SansoError, redact
 from ..i18n import _
+from . import embedded
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -38,7 +38,7 @@ class Store:
             _keep_credentials_from(self.address)
         try:
             if self.is_embedded:
-                _create_whole(Path(uri.removeprefix("sqlite:///")))
+                embedded.prepare(Path(uri.removeprefix("sqlite:///")))
             if self.is_server:
                 # MLflow's own retries would take minutes to report a wrong address.
                 http_request(get_default_host_creds(uri), "/health", "GET", max_retries=0, timeout=5)
@@ -69,20 +69,6 @@ def _keep_credentials_from(address: str) -> None:
 
 def _origin(address: str) -> list[str]:
     return address.lower().split("/")[:3]
-
-
-def _create_whole(file: Path) -> None:
-    """MLflow takes seconds to make its tables. A kill or a second process then would spoil them for good."""
-    if file.exists():
-        return
-    with TemporaryDirectory(prefix="new-store-", dir=file.parent, ignore_cleanup_errors=True) as folder:
-        new = Path(folder, file.name)
-        TracingClient(f"sqlite:///{new.as_posix()}").store.engine.dispose()
-        try:
-            file.hardlink_to(new)  # unlike a rename, it never replaces another process's store
-        except OSError:
-            if not file.exists():  # a file system without hard links
-                new.rename(file)
 
 
 def embedded_uri() -> str:
@@ -159,6 +145,8 @@ def _explain(store: Store, error: Exception) -> SansoError:
         )
     if code == "PERMISSION_DENIED" or "error code 403" in text or "readonly database" in text:
         return SansoError(_("MLflow at {address} does not give you permission for that: {cause}", **values))
+    if re.search("run .* must be in (the )?'active'", text):
+        return NotFound(_("The run was deleted in MLflow. Restore it, or start again."))
     if re.search("disk is full|No space left|disk I/O error", text):
         return SansoError(_("MLflow at {address} cannot write. Check that its disk is not full.", **values))
     if re.search("failed with (timeout )?exception", text):

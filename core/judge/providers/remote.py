@@ -1,6 +1,7 @@
 """A model behind an OpenAI-compatible address: OpenAI itself, another server, or MLflow's gateway."""
 
 import asyncio
+import atexit
 import os
 import ssl
 from contextlib import suppress
@@ -16,6 +17,7 @@ from .base import ProviderError, Trouble
 from .completions import read_completion, read_error, rejects_schema
 
 ANSWER_SECONDS = 300.0  # a reasoning model can think for minutes
+_EXIT_SECONDS = 20.0
 _NEVER_CONNECTED = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError)
 
 
@@ -36,6 +38,9 @@ class RemoteProvider:
     ) -> None:
         self.model, self.answerer, self.takes_schema = model, answerer, True
         self._address = redact(base_url)
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._in_flight, self._closing = 0, False
+        atexit.register(self._close)
         # Set on each request, so the SDK never falls back to a key that it finds in the environment.
         self._headers: dict[str, Any] = {"Authorization": authorization or openai.Omit()}
         if model.startswith("gateway:"):
@@ -67,6 +72,10 @@ class RemoteProvider:
         return read_completion(text, request)
 
     async def _post(self, body: dict[str, Any], request: Request) -> str:
+        if self._closing:
+            raise ProviderError(Trouble.FATAL, _("Sanso is shutting down."))
+        self._loop = asyncio.get_running_loop()
+        self._in_flight += 1
         try:
             # For the whole call, since a hung server may still trickle bytes.
             async with asyncio.timeout(ANSWER_SECONDS):
@@ -86,6 +95,22 @@ class RemoteProvider:
             raise read_error(status, text, retry_after, request.question.parameters) from None
         except (openai.APIConnectionError, TimeoutError) as error:
             raise self._connection_error(error) from None
+        finally:
+            self._in_flight -= 1
+
+    def _close(self) -> None:
+        """Calls in flight are paid for, so the process gives them a moment to reach the cache."""
+        self._closing = True
+        if self._loop and self._loop.is_running():
+            with suppress(TimeoutError, KeyboardInterrupt):
+                asyncio.run_coroutine_threadsafe(self._drain(), self._loop).result(_EXIT_SECONDS + 1)
+
+    async def _drain(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_EXIT_SECONDS):
+                while self._in_flight:
+                    await asyncio.sleep(0.05)
+        await self._client.close()
 
     def _connection_error(self, error: BaseException) -> ProviderError:
         # The SDK calls a dropped connection a connect timeout, so aiohttp's own error decides.
