@@ -62,8 +62,12 @@ class Provider(ScriptedProvider):
                 self.reset(**settings)
             return web.json_response(counts)
         self.first_call = self.first_call or time.time()
-        if not self.prefixes:
-            return await super()._handle(request)
+        response = await (self._with_prefixes if self.prefixes else super()._handle)(request)
+        if response.status == 429:
+            response.headers["Retry-After"] = "1"  # without it, promptfoo waits a minute
+        return response
+
+    async def _with_prefixes(self, request):
         body = await request.json()
         sent = json.dumps(body.get("response_format")), "\n\n".join(m["content"] for m in body["messages"])
         self.uncached += self.cache.missing(*sent)

@@ -71,7 +71,7 @@ class TimedTab(Tab):
         chooser = self.page.get_by_role("button", name=re.compile(r"On [\d,]+ works?")).first
         if f"On {count:,} work" not in chooser.inner_text():
             chooser.click()
-            self.fill("How many of the run's", str(count)).page.keyboard.press("Escape")
+            self.fill("How many of", str(count)).page.keyboard.press("Escape")
             self.finished(f"On {count:,} work")
 
     def type_edit(self, text):
