@@ -1,5 +1,6 @@
 """Freezing a judge with the works that it was tuned on."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from .. import settings
@@ -12,7 +13,7 @@ from ..judge.providers import provider_for
 from ..rubric import preset_names
 from ..store import Store
 from ..store.evaluations import judge_of
-from ..store.frozen import load_frozen, save_frozen
+from ..store.frozen import FROZEN_TAG, load_frozen, mark_baseline, save_frozen
 from ..store.runs import Run
 from ..works import default_inputs
 from .alike import as_judged_in, find_evaluation
@@ -42,7 +43,11 @@ def freeze(
         for work in source.works
     ]
     calibration = calibration_of(store, baseline) if baseline else None
-    return save_frozen(store, name, judge, works, baseline.run.id if baseline else None, calibration)
+    frozen = save_frozen(store, name, judge, works, baseline.run.id if baseline else None, calibration)
+    if baseline and not baseline.judge.frozen_as:
+        with suppress(SansoError):  # someone else's run; the judge is frozen all the same
+            mark_baseline(store, baseline.run.id, name)
+    return frozen
 
 
 def freeze_evaluation(store: Store, evaluation: Evaluation, name: str) -> FrozenJudge:
@@ -57,7 +62,7 @@ def freeze_evaluation(store: Store, evaluation: Evaluation, name: str) -> Frozen
 
 def judge_to_repeat(store: Store, run: Run, frozen: str | None = None) -> Judge | FrozenJudge | None:
     """The frozen judge that is named, or else the judge of the run if Sanso made it and can call it."""
-    if name := frozen or run.tags.get("sanso.frozen"):
+    if name := frozen or run.tags.get(FROZEN_TAG):
         return load_frozen(store, name)
     if run.kind != "evaluation" or run.note("judge")["origin"] != "judged":
         return None

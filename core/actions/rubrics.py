@@ -7,7 +7,7 @@ from typing import Any
 from .. import settings
 from ..errors import SansoError
 from ..files.text import read_text
-from ..frozen import FrozenJudge
+from ..frozen import FrozenJudge, judge_in
 from ..i18n import _
 from ..judge.model import Judge
 from ..rubric import Rubric, from_yaml, preset, preset_names
@@ -35,9 +35,10 @@ def resolve_judge(
     chosen = choose_judge(store, rubric, model, inputs, parameters, source.inputs)
     source.require_works()
     if isinstance(chosen, FrozenJudge):
-        source, chosen, inputs = with_context(source, chosen.context_for), chosen.judge, chosen.judge.inputs
-    source.require_fields([field for field in inputs or () if field not in chosen.rubric.context])
-    return source, chosen
+        source, inputs = with_context(source, chosen.context_for), chosen.judge.inputs
+    judge = judge_in(chosen)
+    source.require_fields([field for field in inputs or () if field not in judge.rubric.context])
+    return source, judge
 
 
 def choose_judge(

@@ -62,7 +62,8 @@ def sentence(comparison: Comparison) -> str:
         parts = [_("{after} is worse than {before}: quality changed by {figures}.", **values)]
     else:
         unclear = _("It is unclear whether {after} beats {before}: quality changed by {figures}.", **values)
-        parts = [unclear, _what_it_would_take(comparison)]
+        thin = change.n >= FEWEST and change.p == 1 and (change.low or 0) * (change.high or 0) > 0
+        parts = [unclear, _("Too few pairs moved to trust that.") * thin, _what_it_would_take(comparison)]
     return " ".join(filter(None, [*parts, _failures(comparison)]))
 
 

@@ -13,6 +13,8 @@ ALPHA = 0.05
 POWER = 0.8
 FEWEST = 6
 """With five pairs, even a clean sweep happens by chance more than 5% of the time."""
+FEWEST_MOVED = 5
+"""With whole scores, t takes four rises among ties for a win. Chance gives such a sweep one time in eight."""
 SMALLEST_OF_INTEREST = 0.1
 
 
@@ -51,7 +53,8 @@ def paired(before: Any, after: Any) -> Interval:
     found = Interval(len(before), float(before.mean()), float(after.mean()))
     if found.n < 2:
         return found
-    return _tested(found, float(np.std(after - before, ddof=1)), lambda: stats.ttest_rel(after, before))
+    found = _tested(found, float(np.std(after - before, ddof=1)), lambda: stats.ttest_rel(after, before))
+    return found if np.count_nonzero((after - before).round(9)) >= FEWEST_MOVED else replace(found, p=1.0)
 
 
 def welch(before: Any, after: Any) -> Interval:

@@ -2,8 +2,10 @@
 
 import argparse
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from ..errors import SansoError
 from .common import RUBRIC_HELP, Commands, add_command, emit, names, say
 
 if TYPE_CHECKING:
@@ -87,7 +89,6 @@ def generate(arguments: argparse.Namespace) -> int:
 
     from .. import api
     from ..analysis.comparison_text import error_count
-    from ..errors import SansoError
 
     if arguments.check and not arguments.judge:
         raise SansoError("--check needs --judge.")
@@ -151,8 +152,14 @@ def _prompt(argument: str) -> dict[str, Any]:
 
 def _report(arguments: argparse.Namespace, found: Sequence["Comparison"], extra: dict[str, Any]) -> int:
     from ..actions.compare import is_regression, to_data
+    from ..store import connect
+    from ..store.frozen import load_frozen
     from .comparison_sheet import comparison_sheet
 
+    store = connect()
+    for name in dict.fromkeys(each.frozen_as for each in found if each.comparable and each.frozen_as):
+        with suppress(SansoError):  # it was deleted since
+            say(f"Frozen judge {name}: {load_frozen(store, name).standing}")
     data = [to_data(each) for each in found]
     sheet = "" if arguments.json else "\n\n\n".join(map(comparison_sheet, found))
     emit(arguments, extra | (data[0] if len(data) == 1 else {"comparisons": data}), sheet)

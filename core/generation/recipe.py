@@ -48,7 +48,7 @@ def recipe_of(store: Store, run: Run, works: Sequence[Work], prompt: Version | N
     calls = [(work, call) for work in looked_at if (call := recorded_call(store, work))]
     configured = dict(prompt.settings.get("model_config", {})) if prompt else {}
     logged = read_parameters(f"{k}={v}" for k, v in run_parameters(store, run).items() if v.strip())
-    places = [
+    places: list[Sequence[Mapping[str, Any]]] = [
         [call for _work, call in calls]
         + [w.inputs for w in works if "messages" in w.inputs and "model" in w.inputs],
         [work.inputs for work in works],

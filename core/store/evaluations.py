@@ -17,6 +17,7 @@ from ..verdicts import Status, Verdict, score_of, to_frame
 from ..works import Work, counted
 from .assessments import judge_assessments, to_assessment, to_verdict
 from .connection import Store, reads
+from .frozen import FROZEN_TAG
 from .notebook import read_notebook_evaluation
 from .runs import Run, note_tags, prompt_tags
 from .traces import RunContents, read_into
@@ -54,7 +55,7 @@ def write_evaluation(
         **prompt_tags(source.prompts),
         **note_tags("judge", snapshot),
         **note_tags("unusable", len(source.unusable)),
-        **({"sanso.frozen": judge.frozen_as} if judge.frozen_as else {}),
+        **({FROZEN_TAG: judge.frozen_as} if judge.frozen_as else {}),
         **(tags or {}),
     }
     params = {"rubric": rubric.name, "rubric_digest": rubric.digest, "model": judge.model}
@@ -107,7 +108,7 @@ def judge_of(run: Run) -> Judge:
     """The judge of one of Sanso's evaluations, without reading its traces."""
     snapshot = run.note("judge")
     rubric = Rubric.from_data(snapshot["rubric"])
-    inputs, frozen_as = tuple(snapshot["inputs"]), run.tags.get("sanso.frozen", "")
+    inputs, frozen_as = tuple(snapshot["inputs"]), run.tags.get(FROZEN_TAG, "")
     return Judge(rubric, snapshot["model"], inputs, snapshot["parameters"], frozen_as=frozen_as)
 
 

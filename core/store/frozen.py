@@ -12,9 +12,11 @@ from ..judge.model import THROUGH, Judge, upstream
 from ..rubric import Rubric
 from ..works import Work
 from . import registry
-from .connection import NotFound, Store
+from .connection import NotFound, Store, writes
 
 KIND = "judge"
+FROZEN_TAG = "sanso.frozen"
+"""On an evaluation: the name of the frozen judge that made it."""
 _DATASET_KIND = "judge-inputs"
 
 
@@ -61,6 +63,11 @@ def save_frozen(
     }
     saved = registry.save_version(store, name, json.dumps(data, ensure_ascii=False, indent=1), kind=KIND)
     return load_frozen(store, str(saved))  # refuses if someone else took the name meanwhile
+
+
+@writes
+def mark_baseline(store: Store, run_id: str, name: str) -> None:
+    store.client.set_tag(run_id, FROZEN_TAG, name, synchronous=True)
 
 
 def frozen_names(store: Store) -> list[str]:

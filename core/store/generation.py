@@ -17,7 +17,7 @@ from .runs import Run
 def variables_of(template: Template) -> list[str]:
     """The inputs that a prompt needs."""
     if "{%" not in as_text(template):
-        return sorted(PromptVersion("prompt", 1, template).variables)
+        return sorted(_prompt(template).variables)
     from jinja2 import Environment, TemplateError, meta
 
     try:
@@ -38,7 +38,7 @@ def render(template: Template, inputs: Mapping[str, Any]) -> Template:
             )
         )
     try:
-        filled = PromptVersion("prompt", 1, template).format(**{name: inputs[name] for name in needed})
+        filled = _prompt(template).format(**{name: inputs[name] for name in needed})
     except Exception as error:  # Jinja has errors of its own
         raise SansoError(_("The prompt cannot be filled in: {cause}", cause=error)) from None
     assert isinstance(filled, str | list)
@@ -76,3 +76,7 @@ def dataset_inputs(store: Store, name_or_id: str) -> list[dict[str, Any]]:
     if not records:
         raise SansoError(_("{name} has no rows.", name=name_or_id))
     return [dict(record.inputs) for record in records]
+
+
+def _prompt(template: Template) -> PromptVersion:
+    return PromptVersion("prompt", 1, template)  # type: ignore[abstract]  # MLflow builds it the same way

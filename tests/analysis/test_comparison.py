@@ -57,8 +57,14 @@ def test_one_lucky_criterion_among_many_is_not_a_finding():
     assert intervals.decide({"a": lucky, "b": flat, "c": flat})["a"].direction == 0
 
 
+def test_four_rises_among_ties_are_not_a_win():
+    found = compare(scored("a", [3] * 8), scored("b", [4, 4, 4, 4, 3, 3, 3, 3]))
+    assert (found.quality.low > 0, found.verdict) == (True, "unclear")
+    assert "Too few pairs moved" in sentence(found)
+
+
 def test_more_versions_make_a_win_harder():
-    baseline, close = scored("a", [3] * 8), scored("b", [4, 4, 4, 4, 3, 3, 3, 3])
+    baseline, close = scored("a", [3] * 8), scored("b", [4, 4, 4, 4, 4, 4, 3, 2])
     assert compare(baseline, close).verdict == "better"
     assert compare_all([baseline, close, scored("c", LOW)])[0].verdict == "unclear"
 

@@ -17,8 +17,9 @@ def test_from_freezing_and_a_prompt_edit_to_the_comparison(tab, server_store, ex
 
     tab.click("Edit the prompt").fill("Prompt writer", "Write vividly about {{topic}}.")
     tab.click("Generate and compare").sees("Name the model to generate with")
-    tab.fill("Model that writes", "gateway:/judge").select("Judge", f"Frozen: {experiment}")
-    tab.click("Add inputs")
+    tab.fill("Model that writes", "gateway:/judge")
+    expect(tab.field("Judge")).to_have_value(f"Frozen: {experiment}")
+    tab.scope.get_by_text("Add inputs").click()
     table = {"name": "more.csv", "mimeType": "text/csv", "buffer": b"topic\nfog\n"}
     tab.scope.locator("input[type=file]").set_input_files(table)
     tab.sees("1 of 1 rows are new").click("Generate and compare")
@@ -32,7 +33,7 @@ def test_from_freezing_and_a_prompt_edit_to_the_comparison(tab, server_store, ex
     tab.sees("+2.00 over 7 pairs")
     assert provider.take() == []
 
-    tab.go("Tune").fill("voice", "Is it loud?").click("Open").click("Frozen judge")
+    tab.click("Dismiss").go("Tune").fill("voice", "Is it loud?").click("Open").click("Frozen judge")
     tab.select("Frozen judge", experiment).click("Fork it")
     expect(tab.field("voice")).to_have_value("Has it a voice?")
 
@@ -50,8 +51,8 @@ def test_two_judges_are_refused_until_one_judges_both(tab, server_store, experim
     expect(tab.page.locator("ins")).to_contain_text("rare")
     assert provider.take() == []
 
-    tab.sees("7 calls").click("Re-judge alike").sees("v2 is better than v1")
-    assert [call.criterion for call in provider.take()] == ["voice"] * 7
+    tab.sees("28 calls").click("Re-judge alike").sees("v2 is better than v1")
+    assert ["ALWAYS 4" in call.text and "rare" not in call.prompt for call in provider.take()] == [True] * 28
     tab.click("Unpaired (1)").sees("Title 6")
 
     tab.open(f"compare?run={old.id}&compare={old.id},{new.id}").sees("Judge these first")

@@ -78,7 +78,7 @@ def _body(runs: Sequence[Run]) -> None:
                 toast(
                     _(
                         "Saved as {name}.",
-                        name=generate.save_prompt(store, baseline.prompt, template, message),
+                        name=_save(baseline.prompt, template, message),
                     )
                 )
                 controls.close_dialog()
@@ -86,7 +86,7 @@ def _body(runs: Sequence[Run]) -> None:
         return
     judge = picked[1]
     generate.check_ready(store, baseline, template, recipe, judge, added, both)
-    prompt = generate.save_prompt(store, baseline.prompt, template, message)
+    prompt = _save(baseline.prompt, template, message)
 
     def work(progress: Progress) -> tuple[list[str], list[str]]:
         done = generate.generate(
@@ -118,8 +118,7 @@ def _editor(prompt: Version) -> Template:
     """Kept for the session, so closing the dialog loses nothing."""
 
     def area(label: str, text: str, height: int, place: int = 0) -> str:
-        key = f"prompt {state.store().address} {prompt} {place}"
-        return st.text_area(md(label), text, height, key=key, persist_state="session")
+        return st.text_area(md(label), text, height, key=f"{_key(prompt)}{place}", persist_state="session")
 
     template, title = prompt.template, _("Prompt {name}", name=prompt)
     if isinstance(template, str):
@@ -130,6 +129,18 @@ def _editor(prompt: Version) -> Template:
         else turn
         for place, turn in enumerate(template)
     ]
+
+
+def _key(prompt: Version) -> str:
+    return f"prompt {state.store().address} {prompt} "
+
+
+def _save(old: Version, template: Template, message: str) -> Version:
+    """The old version's editor goes back to the old text."""
+    saved = generate.save_prompt(state.store(), old, template, message)
+    for key in [key for key in st.session_state if str(key).startswith(_key(old))]:
+        del st.session_state[key]
+    return saved
 
 
 def _recipe(baseline: Baseline) -> Recipe:

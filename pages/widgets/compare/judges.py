@@ -10,6 +10,7 @@ from core.frozen import FrozenJudge
 from core.i18n import _
 from core.judge.model import Judge
 from core.store.evaluations import judge_of
+from core.store.frozen import FROZEN_TAG
 from core.store.runs import Run
 
 from .. import controls, draft, frozen, model_picker
@@ -23,7 +24,7 @@ def pick(runs: Sequence[Run], source: Source, key: str) -> tuple[str, Judge | Fr
     live = [run for run in judged.values() if run.note("judge")["origin"] == "judged"]
     choices: dict[tuple[str, str], str] = {}
     for run in live:
-        if (name := run.tags.get("sanso.frozen", "")) in names:
+        if (name := run.tags.get(FROZEN_TAG, "")) in names:
             choices["frozen", name] = ""
         else:
             choices["same", run.id] = _("The judge of {name}", name=run.name)

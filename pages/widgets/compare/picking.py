@@ -38,6 +38,7 @@ def versions(run: Run) -> list[Run]:
         options=list(labels),
         format_func=lambda run_id: labels.get(run_id, run_id),
         max_selections=MOST,
+        wrap=True,
         accept_new_options=True,
         placeholder=_("Pick the baseline first, or paste a run's id"),
         label_visibility="collapsed",
