@@ -1,6 +1,6 @@
 """Gathering what a report says, and saving it."""
 
-import math
+import random
 import uuid
 from contextlib import suppress
 from pathlib import Path
@@ -10,10 +10,12 @@ from ..analysis.results import Results
 from ..errors import SansoError
 from ..evaluation import Evaluation
 from ..i18n import LANGUAGES, _, speaking
-from ..report.contents import Contents, Disclosure, HumanCheck, presentable
+from ..report.contents import Contents, Disclosure, HumanCheck, with_titles, without_credentials
 from ..report.document import document
 from ..rubric import Rubric, from_yaml
 from ..store import Store, registry
+from ..store.connection import NotFound
+from ..store.frozen import load_frozen
 from .calibration import calibration_of
 from .compare import compare
 
@@ -39,23 +41,19 @@ def report(
         raise SansoError(
             _("Choose a layer for each criterion of {name} on the Scores page first.", name=name)
         )
-    fields = compare(evaluation, other, pair_on).fields if other else ()
     with speaking(language):
-        sides = [presentable(side) for side in (evaluation, other) if side]
-        comparison = compare(sides[0], sides[1], fields, rivals) if other else None
-        subject = sides[-1]
+        sides = [without_credentials(side) for side in (evaluation, other) if side]
+        comparison = compare(sides[0], sides[1], pair_on, rivals) if other else None
+        subject = with_titles(sides[-1])
         # Ratings of the earlier version vouch for the judge too, if it is the same judge.
-        rated = sides[::-1] if comparison and comparison.comparable else [subject]
-        checks = [
-            HumanCheck(side.run.name, found) for side in rated if (found := calibration_of(store, side))
-        ]
-        examined = _spread(subject.results)
+        rated = sides[::-1] if comparison and comparison.comparable else sides[-1:]
+        examined = _sampled(subject.results)
         contents = Contents(
             subject,
             comparison,
             examine(examined),
             len(examined.works),
-            max(checks, key=lambda check: check.figures["works"], default=None),
+            _human_check(store, rated),
             {side.rubric.digest: saved for side in sides if (saved := _saved_as(store, side.rubric))},
             disclosure,
         )
@@ -83,12 +81,30 @@ def save(html: str, path: Path) -> None:
         raise SansoError(_("Cannot write {path}: {cause}.", path=path, cause=error.strerror)) from None
 
 
-def _spread(results: Results) -> Results:
-    """Evenly spaced works, and evenly spaced references."""
-    if len(results.works) <= MOST_EXAMINED:
+def _human_check(store: Store, sides: list[Evaluation]) -> HumanCheck | None:
+    """The agreement over the most works: from today's ratings, or from when the judge was frozen."""
+    checks = [
+        HumanCheck(_("These are ratings of the works in {name}.", name=side.run.name), figures)
+        for side in sides
+        if (figures := calibration_of(store, side))
+    ]
+    for name in dict.fromkeys(side.judge.frozen_as for side in sides if side.judge.frozen_as):
+        with suppress(NotFound):
+            if kept := load_frozen(store, name).calibration:
+                checks.append(
+                    HumanCheck(_("Measured when the judge was frozen as {name}.", name=name), dict(kept))
+                )
+    return max(checks, key=lambda check: check.figures["works"], default=None)
+
+
+def _sampled(results: Results) -> Results:
+    """The same random works each time. References are drawn apart, so that a few are never missed."""
+    groups = [[work for work in results.works if work.reference == kind] for kind in (False, True)]
+    if max(map(len, groups)) <= MOST_EXAMINED:
         return results
-    groups = ([work for work in results.works if work.reference == kind] for kind in (False, True))
-    works = [work for group in groups for work in group[:: math.ceil(len(group) / MOST_EXAMINED) or 1]]
+    works = [
+        work for group in groups for work in random.Random(0).sample(group, min(len(group), MOST_EXAMINED))
+    ]
     verdicts = results.verdicts[results.verdicts["work"].isin([work.key for work in works])]
     return Results(results.rubric, works, verdicts)
 

@@ -35,13 +35,14 @@ class Disclosure:
         if self.text(work) is None and (whole := work.text.strip()):
             # A judge often quotes all of a short text.
             longest = min(longest, len(whole) // (MOST_QUOTES + 1))
-            rationale = rationale.replace(whole, cut(whole, longest)) if longest > 3 else rationale
+            rationale = rationale.replace(whole, cut(whole, longest)) if longest > 1 else rationale
         evidence = tuple(cut(quote, longest) for quote in verdict.evidence[:MOST_QUOTES] if longest)
         return verdict._replace(rationale=cut(rationale, LONGEST_RATIONALE), evidence=evidence, note="")
 
 
 class HumanCheck(NamedTuple):
-    run_name: str
+    origin: str
+    """A sentence on where the ratings come from."""
     figures: dict[str, Any]
     """As `calibration_of` gives them."""
 
@@ -51,6 +52,7 @@ class Contents:
     evaluation: Evaluation
     """In a comparison, the later one."""
     comparison: Comparison | None
+    """Only its figures may be shown: the labels of its pairs can be a work's first words."""
     health: Health
     examined: int
     """How many works the health checks read."""
@@ -69,20 +71,22 @@ class Contents:
         return self.comparison.names[1] if self.comparison else self.evaluation.run.name.partition(" · ")[0]
 
 
-def presentable(evaluation: Evaluation) -> Evaluation:
-    """With names that are safe anywhere: no credentials, and no first words standing in for a title."""
+def without_credentials(evaluation: Evaluation) -> Evaluation:
+    run, judge = evaluation.run, evaluation.judge
+    return replace(
+        evaluation, run=replace(run, name=redact(run.name)), judge=replace(judge, model=redact(judge.model))
+    )
+
+
+def with_titles(evaluation: Evaluation) -> Evaluation:
+    """An untitled work gets a number, or else its first words would be its label."""
 
     def titled(number: int, work: Work) -> Work:
-        unnamed = not work.title and work.id in ("", work.trace_id)
+        unnamed = work.id in ("", work.trace_id)
         title = work.title or _("Work {id}", id=number if unnamed else work.id)
         return replace(work, title=cut(title, LONGEST_TITLE))
 
-    return replace(
-        evaluation,
-        run=replace(evaluation.run, name=redact(evaluation.run.name)),
-        judge=replace(evaluation.judge, model=redact(evaluation.judge.model)),
-        works=[titled(number, work) for number, work in enumerate(evaluation.works, 1)],
-    )
+    return replace(evaluation, works=[titled(*numbered) for numbered in enumerate(evaluation.works, 1)])
 
 
 def cut(text: str, limit: int) -> str:

@@ -71,7 +71,8 @@ def section(contents: Contents) -> Markup | None:
 def _card(contents: Contents, work: Work, why: list[str]) -> Markup:
     results, disclosure = contents.evaluation.results, contents.disclosure
     cells, row = results.cells([work.key]), results.quality.loc[work.key]
-    findings, quotes = [], []
+    findings: list[Markup] = []
+    quotes: list[str] = []
     for caption, name in _telling(contents, work):
         verdicts = cells[work.key, name]
         said = disclosure.verdict(_typical(verdicts), work)

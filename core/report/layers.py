@@ -41,14 +41,16 @@ def _requirement(results: Results) -> Markup:
         shares = [("requirement-yes", _("Yes"), passed), ("requirement-no", _("No"), decided - passed)]
         figure = _("{part:,} of {whole:,} pass", part=passed, whole=decided) if decided else _("not run")
         rows.append(_row(results.rubric, str(name), shares, tag("b", figure)))
-    return parts.block(_heading("requirement", _("Did each work do what was asked?")), "", *rows)
+    return parts.block(
+        _heading("requirement", _("Did each work do what was asked?")), "", tag("div", *rows, css="rows")
+    )
 
 
 def _quality(results: Results) -> Markup:
     grid = results.grids["quality"].loc[results.counted]
     counts, rows = layers.distribution(grid.T), []
     for name, mean in grid.mean().sort_values(ascending=False, kind="stable").items():
-        n, row = int(grid[name].count()), counts.loc[str(name)].tolist()
+        n, row = int(grid[name].count()), counts.loc[str(name)].to_numpy()
         shares = [(f"quality-{point}", str(point), count) for point, count in zip(SCALE, row, strict=True)]
         figure = join([tag("b", layers.two_places(mean) if n else "–"), " ", tag("small", f"n = {n:,}")])
         rows.append(_row(results.rubric, str(name), shares, figure))
@@ -57,7 +59,7 @@ def _quality(results: Results) -> Markup:
         parts.block(
             _("Quality by criterion"),
             _("Strongest first. In a bar, 3×7 means that seven works scored 3."),
-            *rows,
+            tag("div", *rows, css="rows"),
         ),
         *_by_work(results),
     ])  # fmt: skip
@@ -113,9 +115,16 @@ def _heading(layer: Layer, question: str) -> Markup:
 
 def _row(rubric: Rubric, name: str, shares: list[tuple[str, str, int]], figure: Markup) -> Markup:
     pieces = (
-        tag("span", tag("span", text), css=css, style=f"flex-grow:{count}", title=text)
+        tag(
+            "span",
+            tag("span", value),
+            tag("span", times),
+            css=css,
+            style=f"flex:{count}",
+            title=value + times,
+        )
         for css, value, count in shares
-        for text in [f"{value}×{count:,}"]
+        for times in [f"×{count:,}"]
         if count
     )
     bar = tag("div", *pieces, css="bar")

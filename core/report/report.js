@@ -22,7 +22,7 @@ function draw(chart, width, size) {
   }
   if (!bars.length) layout.yaxis.showgrid = true; // leads the eye from a label to its dot
   // A label too small to read is left to the legend and the tooltip.
-  layout.uniformtext = { mode: "hide", minsize: size * 0.7 };
+  layout.uniformtext = { mode: "hide", minsize: size * 0.85 };
   if (width < NARROW && layout.yaxis?.ticktext) labelsAbove(layout, bars, size);
   Plotly.newPlot(chart, data, layout, { displayModeBar: false });
 }

@@ -40,6 +40,8 @@ def opening(contents: Contents) -> Markup:
 
 def _compared(comparison: Comparison) -> Markup:
     notes = words.notes(comparison)
+    count = sum(comparison.new_failures.values()) if comparison.can_name_winner else 0
+    failures = ngettext("{n} new requirement failure", "{n} new requirement failures", count)
     change, ruler = comparison.quality, None
     if change.before is not None and change.after is not None:  # a refused comparison has neither
         ruler = _ruler(change.after, change.before, change.after, earlier=change.before)
@@ -47,6 +49,7 @@ def _compared(comparison: Comparison) -> Markup:
         notes.append(_("The 95% interval is the range in which the true change plausibly lies."))
     return join([
         tag("h1", words.title(comparison), css=f"verdict {comparison.verdict}"),
+        tag("p", "⚠ ", failures, css="warning") if count else None,
         tag("p", words.sentence(comparison), css="sentence"),
         ruler,
         parts.bullets(*notes, css="notes"),
@@ -61,7 +64,8 @@ def _alone(contents: Contents) -> Markup:
         return join([tag("h1", _requirements(results) or _("These works have no graded scores.")), notes])
     mean = float(means.mean())
     interval = intervals.paired(np.zeros(len(means)), means)  # a mean is its difference from zero
-    low, high = (float(np.clip(end or mean, SCALE[0], SCALE[-1])) for end in (interval.low, interval.high))
+    ends = [mean if end is None else end for end in (interval.low, interval.high)]
+    low, high = np.clip(ends, SCALE[0], SCALE[-1]).tolist()
     values = {"mean": two_places(mean), "low": two_places(low), "high": two_places(high)}
     if interval.spread:
         headline = _(

@@ -1,6 +1,7 @@
 """Why this judge can be trusted, or that nobody has checked."""
 
 from collections import Counter
+from statistics import median
 from typing import Any
 
 from markupsafe import Markup
@@ -8,18 +9,20 @@ from markupsafe import Markup
 from ..analysis.comparison_text import signed
 from ..analysis.health import Kind, kind_title
 from ..analysis.health.finding import ENOUGH_WORKS, listed
-from ..analysis.layers import two_places
 from ..i18n import _, ngettext
 from ..markup.elements import badge, table, tag
 from ..ratings import SOUND
 from . import parts
 from .contents import Contents, HumanCheck, cut
 
+FEWEST_FOR_PERFECT = 20
+"""Perfect agreement has no interval. Over this many works, luck gives it at most one time in twenty."""
+
 
 def standing(contents: Contents) -> str:
     """In one sentence, which the opening repeats."""
     if not contents.human_check:
-        return _("Nobody has checked this judge against people's ratings yet.")
+        return _("Nobody has checked this judge against people's ratings of these works yet.")
     figures = contents.human_check.figures
     if figures["works"] < ENOUGH_WORKS:
         return ngettext(
@@ -28,12 +31,14 @@ def standing(contents: Contents) -> str:
             figures["works"],
         )
     rated = [criterion for criterion in figures["criteria"].values() if criterion["n"]]
+    kappas = [criterion["kappa"] for criterion in rated if criterion["kappa"] is not None]
     return _(
-        "People rated {works:,} works. Criteria on which the judge agrees with them beyond chance:"
-        " {part} of the {whole} rated.",
+        "People rated {works:,} works. The judge agrees with them beyond chance on {part} of {whole} rated"
+        " criteria. Its median agreement is {kappa}, where 0 is chance and 1 is perfect.",
         works=figures["works"],
         part=sum(map(_beyond_chance, rated)),
         whole=len(rated),
+        kappa=_kappa(median(kappas) if kappas else None),
     )
 
 
@@ -50,7 +55,13 @@ def section(contents: Contents) -> Markup:
 
 
 def _beyond_chance(criterion: dict[str, Any]) -> bool:
-    return bool(criterion["n"] >= ENOUGH_WORKS and criterion["intervals"].get("kappa", [0])[0] > 0)
+    if interval := criterion["intervals"].get("kappa"):
+        return bool(interval[0] > 0)
+    return bool(criterion["kappa"] == 1 and criterion["n"] >= FEWEST_FOR_PERFECT)
+
+
+def _kappa(value: float | None) -> str:
+    return "–" if value is None else signed(value).removeprefix("+")
 
 
 def _agreement(contents: Contents, check: HumanCheck) -> Markup:
@@ -59,9 +70,7 @@ def _agreement(contents: Contents, check: HumanCheck) -> Markup:
     held = figures["held_out"]
 
     def kappa(criterion: dict[str, Any] | None) -> str:
-        if not criterion or criterion["kappa"] is None:
-            return "–"
-        return two_places(criterion["kappa"]).replace("-", "−")
+        return _kappa(criterion["kappa"] if criterion else None)
 
     def share(value: float | None) -> str:
         return "–" if value is None else f"{value:.0%}"
@@ -84,14 +93,15 @@ def _agreement(contents: Contents, check: HumanCheck) -> Markup:
     audits = sum(map(Counter, figures["audits"].values()), Counter[str]())
     return parts.block(
         _("Against people's ratings"),
-        _(
-            "Works from {name}. Raters: {raters:,}. Ratings: {ratings:,}.",
-            name=check.run_name,
-            **_counts(figures),
-        ),
-        tag("div", table(header + [_("On held-out works")] * bool(held), rows, "changes"), css="wide"),
+        check.origin,
+        table(header + [_("On held-out works")] * bool(held), rows, "changes"),
         parts.bullets(
-            _("Agreement is Cohen's kappa: 0 is chance and 1 is perfect. ✓ marks a 95% interval above 0."),
+            _(
+                "Raters: {raters:,}. Ratings: {ratings:,}.",
+                raters=figures["raters"],
+                ratings=figures["ratings"],
+            ),
+            _("Agreement is Cohen's kappa: 0 is chance and 1 is perfect. ✓ marks agreement beyond chance."),
             held and _("Held-out works are kept out of tuning, so they are the fairer test."),
             unrated and _("Nobody has rated: {criteria}.", criteria=listed(unrated)),
             reworded and _("Ratings given under another wording of their criterion: {n:,}.", n=reworded),
@@ -106,10 +116,6 @@ def _agreement(contents: Contents, check: HumanCheck) -> Markup:
     )
 
 
-def _counts(figures: dict[str, Any]) -> dict[str, int]:
-    return {name: figures[name] for name in ("raters", "ratings")}
-
-
 def _health(contents: Contents) -> Markup:
     health, works = contents.health, len(contents.evaluation.works)
     found = dict.fromkeys(finding.kind for finding in health.findings)
@@ -121,7 +127,9 @@ def _health(contents: Contents) -> Markup:
     ):
         lines += [tag("div", tag("b", title), parts.bullets(*kinds), css="check")] if kinds else []
     note = _("These look for known faults of judges in the verdicts. They cannot show that a judge is right.")
-    part = _("They read {part:,} of the {whole:,} works, evenly spaced.", part=contents.examined, whole=works)
+    part = _(
+        "They read {part:,} of the {whole:,} works, drawn at random.", part=contents.examined, whole=works
+    )
     return parts.block(
         _("Automatic checks"), note, parts.aside(part if contents.examined < works else ""), *lines
     )

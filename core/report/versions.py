@@ -28,9 +28,7 @@ def section(comparison: Comparison) -> Markup:
     if len(comparison.failures[1].columns):
         blocks.append(parts.block(layer_title("requirement"), "", tables.requirement_table(comparison)))
     if comparison.diagnostics:
-        blocks.append(
-            parts.folded(_("Changes in traits"), _figures(tables.change_table(comparison, "diagnostic")))
-        )
+        blocks.append(parts.folded(_("Changes in traits"), tables.change_table(comparison, "diagnostic")))
     return parts.section(_("Side by side"), lead, *blocks, name="versions")
 
 
@@ -51,16 +49,12 @@ def _quality(comparison: Comparison) -> Markup | None:
             _("A filled dot is a change beyond chance. A hollow dot could be chance."),
             parts.chart(charts.change_plot(comparison), title),
         ),
-        parts.folded(_("The figures behind the chart"), _figures(tables.change_table(comparison))),
+        parts.folded(_("The figures behind the chart"), tables.change_table(comparison)),
     ])  # fmt: skip
 
 
 def _card(title: str, figure: str, note: str) -> Markup:
     return tag("div", muted(title), tag("strong", figure), muted(note), css="card")
-
-
-def _figures(table: Markup) -> Markup:
-    return tag("div", table, css="wide")
 
 
 def _differences(comparison: Comparison) -> Markup | None:
