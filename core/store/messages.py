@@ -92,7 +92,7 @@ def _tool_call(call: Any) -> str:
         return as_text(call)
     call = call.get("function") or call.get("custom") or call
     name = call.get("name") or str(call.get("type")).removesuffix("_call")
-    given = next((call[key] for key in ("arguments", "args", "input", "action") if call.get(key)), {})
+    given: Any = next((call[key] for key in ("arguments", "args", "input", "action") if call.get(key)), {})
     shown = given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
     return without_media(f"(calls the tool {name} with {shown})")
 

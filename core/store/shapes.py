@@ -86,7 +86,7 @@ def _fields(request: Any) -> dict[str, Any]:
             system = {"system_prompt": parts_of(rest.pop("system"))} if "system" in rest else {}
             return {"messages": messages} | system | _settings(model, rest)
         case {"model": model, "input": given, **rest} if _is_responses_call(given, rest):
-            turns = [{"role": "system", "content": rest.pop("instructions", None)}]
+            turns: list[Any] = [{"role": "system", "content": rest.pop("instructions", None)}]
             turns += [_UNRECORDED] if rest.get("previous_response_id") or rest.get("conversation") else []
             turns += [{"role": "user", "content": given}] if isinstance(given, str) else given
             return {"messages": turns} | _settings(model, rest)
