@@ -18,6 +18,14 @@ def add_endpoint(provider_url):
     servers.add_endpoint(connect(), "judge", provider_url)
 
 
+def import_runs(*tables):
+    from core import api
+
+    print(
+        json.dumps([api.import_works(file, experiment=Path(file).stem, name="works").id for file in tables])
+    )
+
+
 def add_runs(beside, count):
     store = connect()
     experiment = get_run(store, beside).experiment_id

@@ -52,7 +52,7 @@ def edit(lab):
 
 def cold(lab):
     """3 works with nothing cached, from the click to the plot"""
-    runs, seconds = [lab.new_run(make_works(3)) for _ in range(lab.size(TRIES, 1))], []
+    runs, seconds = lab.new_runs(*(make_works(3) for _ in range(lab.size(TRIES, 1)))), []
     with lab.dashboard() as [tab]:
         for run in runs:
             tab.tune(run, 3)

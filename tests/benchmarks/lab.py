@@ -157,13 +157,17 @@ class Lab(ExitStack):
     def sanso(self, *arguments, **settings):
         return self.run([sys.executable, "-m", "core.cli", *arguments, "--json"], **settings)
 
-    def import_works(self, works, experiment=None, **settings):
-        """By default in a new experiment, which has a draft of its own."""
-        place = "--experiment", experiment or uuid.uuid4().hex[:8], "--name", f"{len(works)} works"
-        return self.sanso("import", "works", self.table(works), *place, **settings)
+    def import_works(self, works):
+        """Into a new experiment, which has a draft of its own."""
+        place = "--experiment", uuid.uuid4().hex[:8], "--name", f"{len(works)} works"
+        return self.sanso("import", "works", self.table(works), *place)
+
+    def new_runs(self, *tables, **settings):
+        """Untimed, so one process imports them all."""
+        return self.chore("import_runs", *(str(self.table(works)) for works in tables), **settings).json
 
     def new_run(self, works, **settings):
-        return self.import_works(works, **settings).json["run_id"]
+        return self.new_runs(works, **settings)[0]
 
     def judge(self, run, *options, **settings):
         """It fails on an error verdict, and if MLflow did not keep everything."""

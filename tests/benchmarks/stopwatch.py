@@ -2,7 +2,10 @@
 
 import re
 import statistics
+from contextlib import suppress
 from pathlib import Path
+
+from playwright.sync_api import Error
 
 from tests.support.browser import Tab
 
@@ -38,9 +41,10 @@ class TimedTab(Tab):
         return self
 
     def __exit__(self, kind, *_):
-        if kind and issubclass(kind, Exception):
-            self.page.screenshot(path=self.server.log.with_suffix(f".{id(self)}.png"))
-        self.close()
+        with suppress(Error):  # a closed browser must not hide why the case ended
+            if kind and issubclass(kind, Exception):
+                self.page.screenshot(path=self.server.log.with_suffix(f".{id(self)}.png"))
+            self.close()
 
     def finished(self, text="", selector="body"):
         """Seconds from the last click, or from opening, to the page's last change once it shows these."""

@@ -16,8 +16,6 @@ from .model import DELAY
 from .pages import clicks_row
 from .stopwatch import PLOT, spread
 
-USERS = 5
-
 
 @contextmanager
 def postgresql():
@@ -55,17 +53,17 @@ def five_users(lab):
 
 
 def _cases(lab, settings):
-    count, twins = lab.size(100, 3), make_works(3)
-    tables = [*(make_works(count) for _ in range(USERS)), twins, twins, make_works(3), make_works(100)]
-    with ThreadPoolExecutor(USERS) as pool:
-        *runs, first, second, small, large = pool.map(partial(lab.new_run, **settings), tables)
-        lab.model.reset()
+    users, count, twins = lab.size(5, 2), lab.size(100, 3), make_works(3)
+    tables = [*(make_works(count) for _ in range(users)), twins, twins, make_works(3), make_works(100)]
+    *runs, first, second, small, large = lab.new_runs(*tables, **settings)
+    lab.model.reset()
+    with ThreadPoolExecutor(users) as pool:
         judged = list(pool.map(partial(lab.judge, **settings), runs))
     seconds = max(done.shown for done in judged) - lab.model.counts()["first_call"]
     floor = -(-count * CALLS // 128) * DELAY
-    yield Row(f"PostgreSQL: {USERS} users judge {count} works each", f"{seconds:.1f} s", f"{floor} s")
+    yield Row(f"PostgreSQL: {users} users judge {count} works each", f"{seconds:.1f} s", f"{floor} s")
 
-    with lab.dashboard(USERS, **settings) as tabs:
+    with lab.dashboard(users, **settings) as tabs:
         for tab, done in zip(tabs, judged, strict=True):
             opening = tab.first_plot(f"?evaluation={done.json['run_id']}")
         yield Row(
@@ -73,13 +71,13 @@ def _cases(lab, settings):
         )
         seconds = dict(enumerate(_together(tabs, "Requirement", "Read every No"), 1))
         named = {f"user {number}:": each for number, each in seconds.items()}
-        yield clicks_row(f"PostgreSQL: {USERS} users click at once", named, 0.3)
+        yield clicks_row(f"PostgreSQL: {users} users click at once", named, 0.3)
 
         for tab, run in zip(tabs, runs, strict=True):
             tab.tune(run, count)
             tab.type_edit("Is it clear? ALWAYS 5")
         edits = _together(tabs, "Preview", f"of {count} scores, {count} went up", PLOT)
-        yield Row(f"PostgreSQL: {USERS} users edit at once, {count} works each", spread(edits), f"{DELAY} s")
+        yield Row(f"PostgreSQL: {users} users edit at once, {count} works each", spread(edits), f"{DELAY} s")
 
         tabs[0].tune(first, 3)
         tabs[1].tune(second, 3)
