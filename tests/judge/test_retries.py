@@ -59,11 +59,12 @@ def test_ten_thousand_calls_with_a_tenth_failing_land_in_the_right_places(provid
 
 def test_a_hidden_limit_is_found_and_forgotten_once_it_lifts(provider):
     provider.capacity, provider.delay = 16, 0.2
-    began = time.monotonic()
+    busy = []
+    provider.script = lambda call: busy.append(provider.in_flight)
     assert {verdict.status for verdict in verdicts(32, 10)} == {"ok"}
     assert len(provider.calls) == 320
     assert 0 < provider.refused < 200  # the first burst of 128, and a few probes
-    assert time.monotonic() - began < 320 * 0.2 / 4  # far from one at a time
+    assert max(busy[-100:]) >= 8  # it has not fallen back to one at a time
 
     provider.capacity = None
     verdicts(132, 10)

@@ -133,9 +133,8 @@ def test_a_failed_connection_does_not_show_the_password(cli, monkeypatch, caplog
 ONLY_LOOPBACK = """
 import sys
 def watch(event, arguments):
-    address = {"socket.connect": lambda: arguments[1][0], "socket.getaddrinfo": lambda: arguments[0]}.get(event)
-    if address and address() != "127.0.0.1":
-        print("Tried to reach", address(), file=sys.stderr)
+    if event in ("socket.connect", "socket.getaddrinfo") and "127.0.0.1" not in str(arguments):
+        print("Tried to reach", arguments, file=sys.stderr)
         raise OSError
 sys.addaudithook(watch)
 """
