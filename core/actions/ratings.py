@@ -22,16 +22,26 @@ from ..works import Work, loose
 class Ledger:
     """Read from MLflow once, then kept up to date as it is written to. Threads may share it."""
 
-    def __init__(self, store: Store, run: Run, works: Sequence[Work]) -> None:
-        self.store, self.works, self.read_at = store, works, time.time()
-        self.revision = 0
+    def __init__(self, store: Store, run: Run, works: Sequence[Work], copies: bool = True) -> None:
+        self.store, self.revision = store, 0
         self._ratings: dict[tuple[str, ...], Rating] = {}
         self._audits: dict[tuple[str, ...], Audit] = {}
         self._expectations: list[Expectation] = []
         self._placed: LRUCache[tuple[str, int], Placed] = LRUCache(8)
         self._held_out: tuple[int, frozenset[str]] = (-1, frozenset())
         self._lock = threading.RLock()
-        self._take(ratings.read_annotations(store, run, [work.key for work in works]))
+        self.read(run, works, copies)
+
+    def read(self, run: Run, works: Sequence[Work], copies: bool = True) -> None:
+        """Without `copies` it is quicker, but misses ratings given on an evaluation in MLflow's UI."""
+        started = time.time()
+        found = ratings.read_annotations(self.store, run, [work.key for work in works], copies)
+        with self._lock:
+            known: list[Rating | Audit] = [*self.ratings, *self.audits]
+            found += [said for said in known if said.time >= int(started * 1000)]  # saved meanwhile
+            self.works, self.read_at, self.has_copies = works, started, copies
+            self._ratings, self._audits, self._expectations = {}, {}, []
+            self._take(found)
 
     @property
     def ratings(self) -> list[Rating]:
@@ -45,8 +55,9 @@ class Ledger:
 
     @property
     def expectations(self) -> list[Expectation]:
-        order = {work.key: index for index, work in enumerate(self.works)}
-        return sorted(self._expectations, key=lambda expectation: (order[expectation.work], expectation.kind))
+        with self._lock:
+            order = {work.key: index for index, work in enumerate(self.works)}
+            return sorted(self._expectations, key=lambda expected: (order[expected.work], expected.kind))
 
     @property
     def held_out(self) -> frozenset[str]:

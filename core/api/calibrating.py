@@ -108,7 +108,7 @@ def expect(
     if len(found) != 1:
         raise SansoError(_("The run does not have exactly one reference work with the id {id}.", id=work_id))
     expectation = Expectation(found[0].key, kind, criterion.strip(), score, misjudgement.strip())
-    Ledger(store, source.run_of(found[0]), found).expect(expectation)
+    Ledger(store, source.run_of(found[0]), found, copies=False).expect(expectation)
 
 
 def check_references(
@@ -124,7 +124,7 @@ def check_references(
     store, source = _open(run, tracking_uri)
     source, judge = resolve_judge(store, source, rubric, model, inputs, parameters)
     references = {work.key: work for work in source.works if work.reference}
-    expectations = Ledger(store, source.run, list(references.values())).expectations
+    expectations = Ledger(store, source.run, list(references.values()), copies=False).expectations
     provider = provider_for(judge, store)
     outcomes = with_progress_bar(
         lambda progress: regression.check_references(expectations, source.works, judge, provider, progress)

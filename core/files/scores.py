@@ -1,6 +1,5 @@
 """People's ratings and other tools' scores, from tables. One bad row refuses the whole file."""
 
-import re
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from pathlib import Path
@@ -58,9 +57,9 @@ def read_scores(
     def parse(work: str, cells: Cells) -> tuple[Hashable, Verdict]:
         if (name := name_of(cells["criterion"])) is None:
             raise SansoError(_("The rubric has no criterion named {name}.", name=cells["criterion"]))
-        if not (repeat := re.fullmatch(r"(\d{1,4})(\.0+)?", cells["repeat"] or "0")):
+        if not (repeat := _plain_number(cells["repeat"] or "0").removesuffix(".0")).isdecimal():
             raise SansoError(_("A repeat is a whole number, not {text}.", text=cells["repeat"][:40]))
-        place = work, rubric.layers[name], name, int(repeat[1])
+        place = work, rubric.layers[name], name, int(repeat)
         if not cells["score"] and cells["status"] in ("error", "skipped"):  # as Sanso exports them
             failed = cells["status"] == "error"
             return place, Verdict(*place, "error" if failed else "skipped", None, cells["rationale"])
@@ -114,13 +113,20 @@ def _read(
 
 
 def _value(text: str, layer: Layer, fractional: bool) -> Value:
-    # On a scale that ends at 5, a comma can only be a decimal comma.
-    value = read_value(text.replace(",", "."), layer, fractional=fractional)
+    value = read_value(_plain_number(text), layer, fractional=fractional)
     if value is not None:
         return value
     numbers = _("1 to 5") if fractional else _("whole numbers from 1 to 5")
     scale = _("yes or no") if layer == "requirement" else numbers
     raise SansoError(_("The score “{score}” is not on the scale: {scale}.", score=text[:40], scale=scale))
+
+
+def _plain_number(text: str) -> str:
+    """`3,5` and `3.5E+00` as `3.5`. On a scale that ends at 5, a comma can only be a decimal comma."""
+    try:
+        return str(float(text.replace(",", ".")))
+    except ValueError:
+        return text
 
 
 def _refusal(path: Path, problems: list[tuple[int, str]]) -> SansoError:

@@ -25,8 +25,8 @@ _BATCH = 100
 
 
 @reads
-def read_annotations(store: Store, run: Run, keys: Collection[str]) -> list[Annotation]:
-    """Everything said of these works, on their originals and on the copies in the run's evaluations."""
+def read_annotations(store: Store, run: Run, keys: Collection[str], copies: bool) -> list[Annotation]:
+    """Everything said of these works, on their originals and on the `copies` in the run's evaluations."""
 
     @cache
     def unfinished(batch: str) -> bool:
@@ -43,7 +43,7 @@ def read_annotations(store: Store, run: Run, keys: Collection[str]) -> list[Anno
 
     wanted = set(keys)
     found = [said for info in _infos(store, list(keys)) for said in said_on(info, info.trace_id, {})]
-    for other in list_runs(store, run.experiment_id):
+    for other in list_runs(store, run.experiment_id) if copies else ():
         if other.source_id != run.source_id or other.incomplete or other.kind != "evaluation":
             continue
         wordings = _wordings(other)

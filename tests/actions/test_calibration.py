@@ -111,7 +111,7 @@ def test_imported_files_give_agreement_on_a_server(server_store, experiment, cli
     )
 
     scores = file(
-        "work_id;criterion;repeat;score\nw0;clear;1;1,5\nw0;clear;2;2.5\nw1;clear;1;3.5\nw2;clear;1;4\n"
+        "work_id;criterion;repeat;score\nw0;clear;1;1,5\nw0;clear;2;2.5\nw1;clear;1;3.5E+00\nw2;clear;1;4\n"
     )
     rubric = file(to_yaml(RUBRIC), "rubric.yaml")
     evaluation = cli("import", "scores", scores, "--run", run.id, "--rubric", rubric).json["run_id"]

@@ -52,10 +52,10 @@ def test_a_blind_rating_survives_an_edit_and_a_new_evaluation(tab, new_tab, expe
     for key in "n", "5", "ArrowUp", "/", *"Only 1 slip", "Enter", "Enter":
         tab.page.keyboard.press(key)
     tab.sees("clear is 2 here.").never_sees("vivid is 3 here.")
+    other = start_rating(new_tab(tab.url), run, "Bo")  # reads the ratings again under Ann's open form
     tab.page.get_by_label("Audit of clear").select_option("invented")
     tab.click("Next work").sees("Work 2").sees("Ann has rated 1 of 3")
 
-    other = start_rating(new_tab(tab.url), run, "Bo")
     expect(other.page.locator(".prose")).to_have_text(text)
     other.page.get_by_role("radiogroup", name="clear").get_by_label("3").check()
     other.click("Save").sees("Bo has rated 1 of 3")
@@ -79,8 +79,8 @@ def test_uploaded_ratings_hold_works_out_and_lead_to_a_measured_rewrite(tab, exp
     good = "work_id,rater,criterion,score\n" + "".join(f"w{i},Ann,clear,4\n" for i in range(30))
     tab.open(f"agreement?run={run.id}").sees("Not yet calibrated").click("Import ratings")
     for text, answer in (good + "w0,Bo,clear,7\n", "line 32: The score “7”"), (good, "Import 30 ratings"):
-        (tmp_path / "ratings.csv").write_text(text)
-        tab.page.locator("input[type=file]").set_input_files(tmp_path / "ratings.csv")
+        (file := tmp_path / f"ratings-{len(text)}.csv").write_text(text)
+        tab.page.locator("input[type=file]").set_input_files(file)
         tab.sees(answer)
     tab.click("Import 30 ratings").sees("Works: 30 · raters: 1").click("Dismiss").click("Export")
     with tab.page.expect_download() as download:

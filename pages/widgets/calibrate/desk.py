@@ -74,7 +74,13 @@ class Desk:
 def load(source: Source, name: str) -> Desk:
     chosen = state.chosen("evaluation") or next((run.id for run in data.evaluations_of(source.run)), None)
     evaluation = data.evaluation(chosen) if chosen else None
-    return Desk(source, ledgers.of(source), name, evaluation, draft.for_source(source).history().head.rubric)
+    return Desk(
+        source,
+        ledgers.of(source, whole=False),
+        name,
+        evaluation,
+        draft.for_source(source).history().head.rubric,
+    )
 
 
 def toolbar(desk: Desk) -> None:

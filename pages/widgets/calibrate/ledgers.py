@@ -13,29 +13,46 @@ from core.actions.works import Source
 from core.evaluation import Evaluation
 from core.i18n import _, current
 
-from .. import state
+from .. import data, state
 
-_ledgers: LRUCache[tuple[str, str], tuple[object, Ledger]] = LRUCache(8)
+_QUICK_COPIES = 500
+_ledgers: LRUCache[tuple[str, str], tuple[object, Ledger]] = LRUCache(16)
 _lock = threading.Lock()
 
 
-def of(source: Source, fresh: bool = True) -> Ledger:
-    """Read again after Refresh or an import. If `fresh`, also once in each new or reloaded tab."""
-    store, opened = state.store(), st.session_state.setdefault("opened-at", time.time())
+def of(source: Source, fresh: bool = True, whole: bool = True) -> Ledger:
+    """Read again after Refresh or an import, and if `fresh` also once in each new or reloaded tab.
+
+    Unless it must be `whole`, large evaluations are not searched for ratings given in MLflow's UI.
+    """
+    store, run = state.store(), source.run
+    opened = st.session_state.setdefault("opened-at", time.time())
     # Refresh reads the works anew, and works compare by identity.
-    version = (
-        source.contents.works,
-        [part.run.id for part in source.attached],
-        source.run.note("ratings_imported"),
-    )
+    version = source.contents.works, [part.run.id for part in source.attached], run.note("ratings_imported")
     with _lock:
-        known, ledger = _ledgers.get((store.address, source.run.id), (None, None))
-    if ledger is None or known != version or (fresh and ledger.read_at < opened):
-        with st.spinner(_("Reading the ratings…")):
-            ledger = Ledger(store, source.run, source.works)
+        known, ledger = _ledgers.get((store.address, run.id), (None, None))
+    if (
+        ledger
+        and known == version
+        and (ledger.has_copies or not whole)
+        and (ledger.read_at > opened or not fresh)
+    ):
+        return ledger
+    copies = whole or sum(other.size for other in data.evaluations_of(run)) <= _QUICK_COPIES
+    with st.spinner(_("Reading the ratings…")):
+        if ledger:
+            ledger.read(run, source.works, copies)  # in place, because other tabs are about to write to it
+        else:
+            ledger = Ledger(store, run, source.works, copies)
         with _lock:
-            _ledgers[store.address, source.run.id] = version, ledger
+            ledger = _ledgers.get((store.address, run.id), (None, ledger))[1]
+            _ledgers[store.address, run.id] = version, ledger
     return ledger
+
+
+def at_hand(source: Source) -> Ledger:
+    """For the tuning loop, which must not wait."""
+    return of(source, fresh=False, whole=False)
 
 
 def calibration(evaluation: Evaluation, ledger: Ledger) -> Calibration:

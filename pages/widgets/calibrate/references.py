@@ -24,7 +24,7 @@ _checking: dict[Hashable, Task[None]] = {}
 
 def follow(bench: Bench) -> None:
     """Once the preview that was just started is in, have the model look for the misjudgements."""
-    expectations = [e for e in ledgers.of(bench.source, fresh=False).expectations if e.kind == "never"]
+    expectations = [e for e in ledgers.at_hand(bench.source).expectations if e.kind == "never"]
     if expectations and bench.provider:
         plan, keys = bench.preview().plan, {expectation.work for expectation in expectations}
         references = Preview(

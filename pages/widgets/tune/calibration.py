@@ -24,7 +24,7 @@ _IN_SUMMARY = 2
 
 
 def summary(bench: Bench) -> None:
-    ledger = ledgers.of(bench.source, fresh=False)
+    ledger = ledgers.at_hand(bench.source)
     if bench.baseline and (names := _edited(bench, ledger)):
         found = effects(bench.preview(bench.baseline).results, bench.preview().results, ledger)
         moved = sorted(

@@ -19,7 +19,7 @@ DEFAULT_WORKS = 10
 def chosen_works(source: Source) -> list[Work]:
     choice = _choice(source)
     own, picked = _open_to_tuning(source), set(choice["picked"])
-    rated = ledgers.of(source, fresh=False).rated_by()
+    rated = ledgers.at_hand(source).rated_by()
     # Rated works come first, since only they can show what an edit did to agreement.
     order = rating_order(work for work in own if work.key in rated)
     order += [work for work in _spread(own) if work.key not in rated]
@@ -94,7 +94,7 @@ def chooser(source: Source, count: int) -> None:
 
 
 def _open_to_tuning(source: Source) -> list[Work]:
-    held_out, own = ledgers.of(source, fresh=False).held_out, source.contents.works
+    held_out, own = ledgers.at_hand(source).held_out, source.contents.works
     return [work for work in own if work.key not in held_out] or own
 
 
