@@ -21,8 +21,8 @@ def bound(
     **options: Any,
 ) -> None:
     """Draw a choice widget that always shows `value`, and reports the user's changes."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # On every run: if the one run that sent it were cut short, the browser would report a default as a change.
+    st.session_state[key] = value
     widget(label, key=key, on_change=notices.guarded(lambda: on_change(st.session_state[key])), **options)
 
 

@@ -40,7 +40,7 @@ def draw() -> None:
     words = query.casefold().split()
     found = [run for run in data.sources_in(experiment) if all(word in _searchable(run) for word in words)]
     if not found:
-        st.info(_("No run here matches. Try another experiment, or import some works."))
+        st.info(_("No run here matches. Try another experiment, select its traces, or import some works."))
         return
     place = st.container()
     rows = [

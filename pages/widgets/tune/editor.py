@@ -114,4 +114,7 @@ def _text(draft: Draft, rubric: Rubric, place: Place, label: str, height: int) -
 
         edit(draft, change)
 
-    st.text_area(md(label), key=key, height=height, on_change=guarded(commit), disabled=settings.read_only())
+    # Also given as the default, which a browser falls back on if it missed the run that set the state.
+    st.text_area(
+        md(label), value, key=key, height=height, on_change=guarded(commit), disabled=settings.read_only()
+    )
