@@ -143,7 +143,8 @@ def pair_scores(comparison: Comparison, pair: Pair, opened: str | None = None) -
         [line for n, line in lines.items() if comparison.after.rubric.layers[n] == layer] for layer in LAYERS
     ]
     strips = [tag("div", *layer, css="strip") for layer in layers if layer]
-    if opened not in lines:
+    explained = any(verdict.rationale for cells in (old, new) for said in cells.values() for verdict in said)
+    if opened not in lines or not explained:
         return join(strips)
     return join(
         [*strips, tag("article", tag("b", _label(comparison, opened)), _reasons(comparison, pair, opened))]

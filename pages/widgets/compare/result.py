@@ -4,10 +4,12 @@ import streamlit as st
 
 from core.actions.compare import prompt_versions
 from core.analysis.comparison import Comparison
+from core.analysis.likeness import seen_by
 from core.analysis.pairing import Pair
 from core.charts import comparison as charts
 from core.i18n import _
 from core.markup import comparison as markup
+from core.markup.reading import fields
 from core.rubric import layer_title
 from core.store import Store
 from core.store.registry import Version
@@ -113,6 +115,9 @@ def _read(comparison: Comparison, pair: Pair, key: str, on_pick: view.Picked) ->
     opened = state.chosen("criterion") or names[0]
     view.html(markup.pair_scores(comparison, pair, opened), f"{key}-scores", on_pick)
     view.html(markup.pair_texts(comparison, pair, opened), f"{key}-texts")
+    if inputs := seen_by(comparison.after.judge, pair.after[0]):
+        with st.expander(_("Inputs")):
+            view.html(fields(inputs), f"{key}-inputs")
 
 
 def _pair_dialog(comparison: Comparison) -> None:

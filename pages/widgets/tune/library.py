@@ -12,6 +12,7 @@ from core.files.text import decode
 from core.i18n import _
 from core.rubric import LAYERS, Rubric, edits, from_yaml, layer_title, preset_names, to_yaml
 from core.store import Store, registry
+from core.store.notebook import IGNORED
 from core.store.runs import Run, set_note
 
 from .. import controls, data, evaluations, frozen, state, view
@@ -74,12 +75,15 @@ def _adopt(draft: Draft) -> None:
     labels = controls.distinct({run.id: evaluations.label(run) for run in runs.values()})
     run = runs[st.selectbox(_("Notebook run"), list(labels), format_func=labels.__getitem__)]
     notebook = _notebook(state.store(), run, run.id, data.epoch())
+    choices = {str(layer): layer_title(layer) for layer in LAYERS} | {IGNORED: _("Leave out")}
     layers = {
-        name: st.segmented_control(md(name), LAYERS, format_func=layer_title, key=f"adopt {name}")
+        name: st.segmented_control(
+            md(name), list(choices), format_func=choices.__getitem__, key=f"adopt {name}"
+        )
         for name in notebook.unplaced
     }
     if st.button(_("Use its instructions"), type="primary"):
-        placed = {name: str(layer) for name, layer in layers.items() if layer}
+        placed = {name: layer for name, layer in layers.items() if layer}
         _replace(draft, rubric_from(read_notebook(state.store(), run, placed)))
 
 
