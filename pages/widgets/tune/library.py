@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.actions.notebooks import read_notebook, rubric_from
 from core.actions.rubrics import resolve_rubric
-from core.drafts import Draft, remember
+from core.drafts import Draft
 from core.evaluation import Evaluation
 from core.files.text import decode
 from core.i18n import _
@@ -15,7 +15,7 @@ from core.store import Store, registry
 from core.store.notebook import IGNORED
 from core.store.runs import Run, set_note
 
-from .. import controls, data, evaluations, frozen, state, view
+from .. import controls, data, evaluations, frozen, model_picker, state, view
 from ..draft import edit
 from ..notices import md, toast
 
@@ -61,8 +61,7 @@ def _fork(draft: Draft) -> None:
         judge, run = chosen.judge, data.require_run()
         if set(judge.inputs) != set(data.source(run).inputs):
             set_note(state.store(), run.id, "inputs", list(judge.inputs))
-        st.session_state["model"] = choice = {"model": judge.model, "parameters": dict(judge.parameters)}
-        remember(f"model {state.store().address}", choice)
+        model_picker.use(judge.model, judge.parameters)
         _replace(draft, judge.rubric)
 
 
