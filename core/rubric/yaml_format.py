@@ -22,9 +22,9 @@ class _Loader(yaml.BaseLoader):
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self._size = self._depth = 0
-        self._sizes: dict[yaml.Node | None, int] = {}
+        self._sizes: dict[yaml.Node, int] = {}
 
-    def compose_node(self, parent: Any, index: Any) -> yaml.Node | None:
+    def compose_node(self, parent: Any, index: Any) -> yaml.Node:
         """Counts an alias at the size of what it repeats: a few nested ones could fill the memory."""
         self._depth += 1
         if self._depth > MAX_DEPTH:
@@ -32,7 +32,7 @@ class _Loader(yaml.BaseLoader):
             raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())
         before, node = self._size, super().compose_node(parent, index)
         self._depth -= 1
-        self._size += self._sizes.get(node, 1 + len(node.value) if node else 0)
+        self._size += self._sizes.get(node, 1 + len(node.value))
         self._sizes[node] = self._size - before
         _require_small(self._size)
         return node
