@@ -1,14 +1,27 @@
 """Navigation and the shared sidebar."""
 
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+
 import streamlit as st
 
 from core import settings
 
-settings.fail_fast()  # before anything imports MLflow
+settings.prepare_process()
+_loading = threading.Thread(target=import_module, args=["core.actions.evaluate"], daemon=True)
+
+
+@asynccontextmanager
+async def lifespan(_app: st.App) -> AsyncIterator[None]:
+    """MLflow takes seconds to import, so that starts while the browser is still loading the page."""
+    _loading.start()
+    yield
 
 
 def main() -> None:
-    # Imported on the first visit, so the server is up while MLflow loads.
+    _loading.join()
     from core.i18n import _
     from pages.widgets import frame, sidebar
 
@@ -18,10 +31,15 @@ def main() -> None:
             st.Page("pages/runs.py", title=_("Runs"), icon=":material/folder_open:"),
             st.Page("pages/tune.py", title=_("Tune"), icon=":material/tune:"),
             st.Page("pages/scores.py", title=_("Scores"), icon=":material/bar_chart:", default=True),
+            st.Page("pages/health.py", title=_("Health"), icon=":material/stethoscope:"),
+            st.Page("pages/rate.py", title=_("Rate"), icon=":material/rate_review:"),
+            st.Page("pages/agreement.py", title=_("Agreement"), icon=":material/handshake:"),
+            st.Page("pages/compare.py", title=_("Compare"), icon=":material/compare_arrows:"),
+            st.Page("pages/present.py", title=_("Present"), icon=":material/co_present:"),
         ],
         position="top",
     )
-    frame.show(sidebar.draw, page.run)
+    frame.show(lambda: sidebar.draw(blind=page.url_path == "rate"), page.run)
 
 
-app = st.App(main)
+app = st.App(main, lifespan=lifespan)

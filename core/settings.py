@@ -1,5 +1,6 @@
 """Settings from the environment."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -41,8 +42,11 @@ def require_writable() -> None:
         raise SansoError(_("Sanso is in read-only mode: it writes nothing and calls no model."))
 
 
-def fail_fast() -> None:
-    """Cut MLflow's minutes of retries to seconds. For our own processes only, never a user's notebook."""
+def prepare_process() -> None:
+    """Defaults for the dashboard and the CLI. Never for a user's notebook, whose process is theirs."""
+    # Python's default collects so often that it costs a fifth of importing MLflow, or of reading a run.
+    gc.set_threshold(50_000)
+    # MLflow's own retries take minutes to report that it is down.
     os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "3")
     os.environ.setdefault("MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR", "1")
     os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "ERROR")

@@ -6,7 +6,7 @@ from core import settings
 from core.i18n import _, ngettext
 from pages.widgets import controls, data, draft
 from pages.widgets.notices import md
-from pages.widgets.runs import browser, fields, importing, works
+from pages.widgets.runs import browser, fields, importing, selecting, works
 
 writable = not settings.read_only()
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -14,6 +14,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if writable:
         st.button(_("Import works"), icon=":material/upload:", on_click=controls.open_dialog, args=["import"])
         importing.import_dialog()
+        selecting.button()
 with st.container():
     browser.draw()
 
@@ -36,7 +37,7 @@ if run := data.current_run():
     labels = {"works": _("Works")} if source.works else {}
     if writable and source.works:
         labels |= {"inputs": _("What judges see"), "references": _("Reference works")}
-    if writable and source.contents.example and not run.kind:
+    if writable and source.contents.example and run.kind in ("", "selection"):
         labels["fields"] = _("Trace fields")
     if not labels:
         source.require_works()

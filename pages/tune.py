@@ -7,7 +7,7 @@ from core.i18n import _
 from pages.widgets import controls, data, evaluate, model_picker
 from pages.widgets.notices import md
 from pages.widgets.tune import bench as workbench
-from pages.widgets.tune import editor, history, library, results, running, selection
+from pages.widgets.tune import editor, freezing, history, library, results, running, selection
 
 source = data.source(data.require_run())
 source.require_works()
@@ -28,6 +28,7 @@ with right.container(horizontal=True, vertical_alignment="center", gap="small"):
         no_model = bench.provider is None
         st.button(_("Preview"), icon=":material/play_arrow:", on_click=running.want, disabled=no_model)
         st.space("stretch")
+        freezing.button(bench)
         st.button(
             _("Evaluate"),
             icon=":material/done_all:",

@@ -52,6 +52,21 @@ class Preview:
         return estimate(self.requests, self.outcomes)
 
     @property
+    def is_settled(self) -> bool:
+        """Every reply was in when it was read, so reading it again could show nothing new."""
+        return "outcomes" in self.__dict__ and not self.estimate.calls
+
+    def is_of(self, judge: Judge, works: Sequence[Work], provider: Provider, repeats: int) -> bool:
+        plan = self.plan
+        same_rubric = plan.judge.rubric.digest == judge.rubric.digest  # equality ignores the criteria's order
+        return same_rubric and (plan.judge, plan.works, self.provider, plan.repeats) == (
+            judge,
+            works,
+            provider,
+            repeats,
+        )
+
+    @property
     def is_large(self) -> bool:
         return self.estimate.calls > LARGE_CALLS or self.estimate.input_tokens > LARGE_TOKENS
 

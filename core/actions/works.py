@@ -141,4 +141,4 @@ def record_context(store: Store, source: Source, works: Sequence[Work], values: 
 
 
 def _as_references(contents: RunContents) -> RunContents:
-    return replace(contents, works=[replace(work, reference=True) for work in contents.works])
+    return replace(contents, works=[w if w.reference else replace(w, reference=True) for w in contents.works])

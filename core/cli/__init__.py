@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from .. import settings
 from ..errors import SansoError
-from . import dashboard, judging, works
+from . import calibrating, comparing, dashboard, health, judging, reporting, selecting, works
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -20,13 +20,18 @@ def build_parser() -> argparse.ArgumentParser:
     importers = imports.add_subparsers(title="what to import", metavar="KIND", required=True)
     dashboard.register(parser)
     works.register(importers)
+    selecting.register(commands)
     judging.register(commands)
+    health.register(commands)
+    calibrating.register(commands, importers)
+    comparing.register(commands)
+    reporting.register(commands)
     return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
-    settings.fail_fast()
+    settings.prepare_process()
     try:
         status: int = arguments.command(arguments)
     except SansoError as error:

@@ -7,7 +7,7 @@ import streamlit as st
 from core.analysis.results import Results
 from core.i18n import _, ngettext
 from core.markup import reading
-from core.works import Work, count_characters
+from core.works import Work, count_characters, is_transcript
 
 from . import controls, state, view
 from .notices import md
@@ -36,7 +36,10 @@ def dialog(works: dict[str, Work], side: Callable[[Work], list[str]], caption: s
         with right.container(height=_HEIGHT, border=False):
             quotes = side(work)
         with left.container(height=_HEIGHT, border=False):
-            view.html(reading.prose(work.text, quotes), "reader-text", reveal="mark")
+            turns = reading.fields(
+                {name: value for name, value in work.inputs.items() if is_transcript(value)}
+            )
+            view.html(turns + reading.prose(work.text, quotes), "reader-text", reveal="mark")
         state.write_url()
 
     controls.dialog("work", work.label, body, "large", _forget)

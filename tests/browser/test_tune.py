@@ -132,9 +132,7 @@ def test_the_prompt_tab_shows_what_was_sent(tab, run, provider):
 
 
 def test_a_large_preview_asks_first(tab, server_store, experiment, provider):
-    tab.open(f"tune?run={import_run(experiment, 25).id}").click("On 10 works").fill(
-        "How many of the run's", "25"
-    )
+    tab.open(f"tune?run={import_run(experiment, 25).id}").click("On 10 works").fill("How many of", "25")
     tab.page.keyboard.press("Escape")
     tab.settle().click("Preview").sees("This is a large preview: 350 calls")
     assert provider.calls == []

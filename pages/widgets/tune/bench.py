@@ -1,5 +1,6 @@
 """Everything that Tune's parts share during one redraw."""
 
+from collections import deque
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -17,6 +18,9 @@ from core.works import Work
 
 from .. import draft, model_picker, state
 from . import selection
+
+KEPT_PREVIEWS = 4
+"""Settled previews that a tab keeps, since planning 1,000 works again would slow every click."""
 
 
 @dataclass
@@ -54,9 +58,23 @@ class Bench:
         step = step or self.history.head
         assert self.provider is not None
         if step.number not in self._previews:
-            judge = model_picker.judge_for(step.rubric, self.source)
-            self._previews[step.number] = Preview(judge, self.works, self.provider, self.repeats)
+            parts = (
+                model_picker.judge_for(step.rubric, self.source),
+                self.works,
+                self.provider,
+                self.repeats,
+            )
+            recent: deque[Preview] = st.session_state.setdefault("previews", deque(maxlen=KEPT_PREVIEWS))
+            found = next((kept for kept in recent if kept.is_settled and kept.is_of(*parts)), None)
+            self._previews[step.number] = found or Preview(*parts)
+            if found:
+                recent.remove(found)
+            recent.append(self._previews[step.number])
         return self._previews[step.number]
+
+    def reread(self) -> None:
+        """Forget what was read while replies were still arriving."""
+        self._previews = {number: kept for number, kept in self._previews.items() if kept.is_settled}
 
     def start(self, what: Preview) -> None:
         what.start(self._owner)

@@ -16,7 +16,7 @@ from core.markup.scores import layer_cards
 
 from .. import controls, data, evaluations, layers, model_picker, reader, state, view
 from ..notices import md
-from . import before_after, editor, history, running
+from . import before_after, calibration, editor, history, running
 from .bench import Bench
 
 
@@ -29,6 +29,7 @@ def draw(bench: Bench, too_large: str | None) -> None:
     labels = {
         "effect": _("Before → after"),
         "layers": _("Three layers"),
+        "calibration": _("Calibration"),
         "history": _("History"),
         "prompt": _("Prompt"),
     }
@@ -36,6 +37,8 @@ def draw(bench: Bench, too_large: str | None) -> None:
     with tab:
         if name == "history":
             history.draw(bench)
+        elif name == "calibration":
+            calibration.draw(bench)
         elif name == "prompt":
             _prompt(bench)
         elif st.session_state.get("replay") and bench.source.run.note("recorded_edit"):
@@ -46,14 +49,16 @@ def draw(bench: Bench, too_large: str | None) -> None:
             _not_started(bench, name)
 
 
-def _show(tab: str, before: Results | None, after: Results, provenance: str) -> None:
+def _show(
+    tab: str, before: Results | None, after: Results, provenance: str, live: Bench | None = None
+) -> None:
     with st.container():
         layers.errors(after, "tune")
     if tab == "layers":
         view.html(layer_cards(after), "tune-cards")
         layers.draw(after, "tune")
     else:
-        before_after.draw(before, after)
+        before_after.draw(before, after, live)
     reader.verdict_dialog(after, provenance)
 
 
@@ -64,6 +69,7 @@ def _live(bench: Bench, tab: str) -> None:
             st.caption(_("Edit the rubric, and what the edit did shows here."))
         elif state.chosen("baseline") and bench.baseline:
             st.caption(_("Compared with step {n} of the history.", n=bench.baseline.number))
+        calibration.summary(bench)
         idle = not (bench.job and not bench.job.done) and not settings.read_only()
         if before and idle and tab == "effect" and not after.estimate.calls and before.estimate.calls:
             label = ngettext(
@@ -77,6 +83,7 @@ def _live(bench: Bench, tab: str) -> None:
         before.results if before else None,
         after.results,
         _("Preview by {model}", model=after.provider.model),
+        bench,
     )
 
 

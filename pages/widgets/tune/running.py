@@ -60,6 +60,7 @@ def status(bench: Bench, too_large: str | None) -> None:
     elif job and not job.done:
         _watch(job, len(job.outcomes), time.monotonic())
     else:
+        bench.reread()
         if job and job.stopped:
             st.error(md(job.stopped))
         facts = [_last(job)] if job else []
