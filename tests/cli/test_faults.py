@@ -120,7 +120,7 @@ def test_an_evaluation_deleted_while_it_is_written_is_not_called_done(store, pro
     run = import_run("e", WORKS)
 
     def delete_it(call):
-        if len(provider.calls) == 1:
+        if call is provider.calls[0]:
             store.client.delete_run(evaluations(store, run)[0].id)
 
     provider.script = delete_it
