@@ -183,4 +183,6 @@ def _moves(effect: Effect) -> list[object]:
 def _format(name: str) -> Callable[[float], str]:
     if name in ("exact", "within_one"):
         return "{:.0%}".format
-    return lambda value: "+" * (name == "bias" and value > 0) + two_places(round(value, 9) + 0.0)
+    return lambda value: (
+        "+" * (name == "bias" and value >= 0.005) + two_places(value).replace("-0.00", "0.00")
+    )

@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 
 import pytest
 from mlflow.entities import AssessmentSource, Feedback
@@ -185,3 +186,24 @@ def test_exports_hold_no_formula_and_import_again(store, run, experiment, cli, f
     assert api.ratings(other.id).drop(columns="time").equals(api.ratings(run.id).drop(columns="time"))
     again = api.import_scores(scores, run=other.id, rubric=RUBRIC).run_id
     assert api.scores(again).drop(columns="evidence").equals(api.scores(evaluation).drop(columns="evidence"))
+
+
+def test_a_rating_saved_while_the_ratings_are_read_again_is_kept(store, run, monkeypatch):
+    ledger, read = ledger_of(store, run), stored.read_annotations
+
+    def slow_read(*arguments):
+        found = read(*arguments)
+        ledger.rate(ledger.works[0], "Ann", RUBRIC, {"clear": (3, "")})
+        return found
+
+    monkeypatch.setattr(stored, "read_annotations", slow_read)
+    ledger.read(run, ledger.works)
+    assert ledger.rated_by("ann") == {ledger.works[0].key}
+
+
+def test_ratings_are_added_to_a_users_own_trace_without_sending_it_again(store, run, file, monkeypatch):
+    infos = stored._infos
+    monkeypatch.setattr(stored, "_infos", lambda *a: (replace(info, trace_metadata={}) for info in infos(*a)))
+    monkeypatch.setattr(store.tracing, "start_trace", None)
+    api.import_ratings(file(HEADER + "w0,a,clear,1,\nw0,b,clear,2,\n"), run=run.id)
+    assert list(api.ratings(run.id)["score"]) == [1, 2]

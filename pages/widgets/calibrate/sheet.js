@@ -41,6 +41,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
       move(1);
     } else if (key === "arrowdown" || key === "arrowup") {
       move(key === "arrowdown" ? 1 : -1);
+    } else if (key === " " && target === document.body) {
+      const text = document.querySelector('[class*="st-key-pane-text"]');
+      text?.scrollBy({ top: (event.shiftKey ? -0.85 : 0.85) * text.clientHeight });
     } else if (key === "/") {
       form.querySelector("[data-about].current input")?.focus();
     } else if (key === "enter" && !target.closest("button, a, summary")) {

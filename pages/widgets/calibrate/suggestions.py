@@ -48,8 +48,8 @@ def draw(bench: Bench, ledger: Ledger, name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(_("Suggest a rewrite"), icon=":material/auto_fix_high:", on_click=guarded(start))
         cost = ngettext(
-            "Of {name}, and measure it: up to {n} call.",
-            "Of {name}, and measure it: up to {n} calls.",
+            "For {name}: up to {n} call, with measuring it.",
+            "For {name}: up to {n} calls, with measuring it.",
             rewriter.calls,
             name=label,
         )
