@@ -18,9 +18,9 @@ from tests.support.chat_app import run_app
 
 @pytest.fixture(scope="module")
 def bot_database(tmp_path_factory, empty_database, scripted_provider):
-    """Six conversations under each of two prompt versions."""
+    """Seven conversations under each of two prompt versions."""
     file = shutil.copy(empty_database, tmp_path_factory.mktemp("bot"))
-    run_app("support_bot", f"sqlite:///{file}", "bot", scripted_provider, 6)
+    run_app("support_bot", f"sqlite:///{file}", "bot", scripted_provider, 7)
     return file
 
 
@@ -42,26 +42,26 @@ def works_of(store, selected):
 def test_select_judge_and_compare(store, cli, select, provider):
     provider.script = lambda call: call.answer("yes" if call.yes_no else 4 if "Gladly" in call.text else 2)
     runs = [select("--prompt", f"bot@{version}").json for version in (1, 2)]
-    assert [(run["traces"], run["prompts"]) for run in runs] == [(6, ["bot@1"]), (6, ["bot@2"])]
+    assert [(run["traces"], run["prompts"]) for run in runs] == [(7, ["bot@1"]), (7, ["bot@2"])]
     judged = [
         cli("judge", run["run_id"], "--rubric", "support-en", "--model", "openai:/m").json for run in runs
     ]
 
     # Two tool calls read the same under both versions, so they are paid for once.
-    assert [(done["calls"], done["errors"]) for done in judged] == [(60, 0), (40, 0)]
+    assert [(done["calls"], done["errors"]) for done in judged] == [(70, 0), (50, 0)]
     for call in provider.calls:
         assert "is late.\n\n[assistant]\nSorry! Which order is it?" in call.prompt
         assert not any(hidden in str(call.body) for hidden in ("house rules", "bot-mk"))
     assert any("[tool]\nOrder 2 left the depot." in call.prompt for call in provider.calls)
     assert any(call.text.startswith("(calls the tool find_order") for call in provider.calls)
     scores = api.scores(judged[0]["run_id"])
-    assert list(scores[scores.criterion == "non_empty"].value) == ["yes"] * 6
+    assert list(scores[scores.criterion == "non_empty"].value) == ["yes"] * 7
 
     compared = cli("compare", *(done["run_id"] for done in judged)).json
     assert compared["comparable"]
-    assert (compared["quality"]["pairs"], compared["quality"]["verdict"]) == (6, "better")
-    assert compared["quality"]["delta"] == pytest.approx(4 * 2 / 6)
-    assert select().json["traces"] == 12  # the copies are not selected again
+    assert (compared["quality"]["pairs"], compared["quality"]["verdict"]) == (7, "better")
+    assert compared["quality"]["delta"] == pytest.approx(5 * 2 / 7)
+    assert select().json["traces"] == 14  # the copies are not selected again
 
 
 def test_the_system_prompt_is_sent_on_request(select, provider):
@@ -86,8 +86,8 @@ def test_dates(store, select):
         t.info.request_time for t in store.client.search_traces(locations=["1"], include_spans=False)
     )
     first, fifth, last = (datetime.fromtimestamp(times[index] / 1000, UTC) for index in (0, 4, -1))
-    assert select("--since", first.date(), "--until", last.date()).json["traces"] == 12
-    assert select("--since", fifth.astimezone(timezone(timedelta(hours=9))).isoformat()).json["traces"] == 8
+    assert select("--since", first.date(), "--until", last.date()).json["traces"] == 14
+    assert select("--since", fifth.astimezone(timezone(timedelta(hours=9))).isoformat()).json["traces"] == 10
     assert select("--until", fifth.isoformat()).json["traces"] == 4
     assert "No trace matches" in select("--since", last.date() + timedelta(1)).error
 
