@@ -20,11 +20,16 @@ class Progress:
     def __init__(self) -> None:
         self.job: Job | None = None
         self.saved = self.to_save = 0
+        self._bytes = (0, 0)
         self._cancelled = False
 
     @property
     def fraction(self) -> float:
-        parts = [(self.saved, self.to_save), (len(self.job.outcomes), self.job.total) if self.job else (0, 0)]
+        parts = [
+            self._bytes,
+            (self.saved, self.to_save),
+            (len(self.job.outcomes), self.job.total) if self.job else (0, 0),
+        ]
         shares = [done / total for done, total in parts if total]
         return sum(shares) / len(shares) if shares else 0.0
 
@@ -33,7 +38,14 @@ class Progress:
         parts = [self.job.summary] if self.job else []
         if self.to_save:
             parts.append(_("{done:,} of {total:,} works saved", done=self.saved, total=self.to_save))
+        if self._bytes[1]:
+            parts.append(f"{self._bytes[0] / 1e6:,.0f} / {self._bytes[1] / 1e6:,.0f} MB")
         return " · ".join(parts)
+
+    def received(self, done: int, total: int) -> None:
+        """For a download."""
+        self._bytes = (done, total)
+        self.raise_if_cancelled()
 
     def follow(self, job: Job) -> Job:
         self.job = job

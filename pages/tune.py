@@ -17,8 +17,8 @@ with st.container(key="notices-of-preview"):
 
 widths, writable = [9, 12], not settings.read_only()
 left, right = st.columns(widths, gap="medium", vertical_alignment="center")
-with left.container(horizontal=True, vertical_alignment="center", gap="small"):
-    st.markdown(f"**{md(bench.rubric.name)}**", width="stretch")
+with left.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+    st.markdown(f"**{md(bench.rubric.name)}**", width="stretch", wrap=False)
     if writable:
         history.undo_buttons(bench)
         library.buttons(bench.draft, bench.rubric)

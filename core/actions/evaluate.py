@@ -1,16 +1,19 @@
 """Judging a whole run, and saving that as an evaluation."""
 
+import json
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..errors import SansoError
+from ..evaluation import Evaluation
 from ..i18n import _
 from ..judge.budget import current_budget
 from ..judge.model import Judge
 from ..judge.plan import Plan
 from ..judge.prices import price_of
 from ..judge.providers import provider_for
+from ..judge.request import Reply
 from ..judge.runner import runner
 from ..store import Store
 from ..store.evaluations import write_evaluation
@@ -79,6 +82,7 @@ def evaluate(
             answerer=provider.answerer,
             repeats=repeats,
             name=name,
+            tags={"sanso.requests": plan.digest},
         )
     finally:
         if progress.job:
@@ -97,3 +101,21 @@ def evaluate(
         job.usage,
         job.cost,
     )
+
+
+def recover_replies(evaluation: Evaluation, plan: Plan) -> None:
+    """Put an evaluation's verdicts back in the cache, so a retry on any computer pays only for errors."""
+    if evaluation.run.tags.get("sanso.requests") != plan.digest:
+        return
+    cache, cells = runner().cache, evaluation.results.cells(plan.calls)
+    known = cache.get(plan.requests)
+    for call in (call for calls in plan.calls.values() for call in calls if call.key not in known):
+        for verdict in cells[call.work, call.criterion]:
+            # A verdict that something else overrode in MLflow has no usage, and is not this judge's.
+            if verdict.repeat == call.request.repeat and verdict.status == "ok" and verdict.usage != Usage():
+                answer = {
+                    "evidence": verdict.evidence,
+                    "rationale": verdict.rationale,
+                    "score": verdict.value,
+                }
+                cache.put(call.key, Reply(json.dumps(answer, ensure_ascii=False), verdict.usage))

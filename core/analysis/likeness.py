@@ -91,7 +91,7 @@ def _as_judged(rubric: Rubric) -> dict[str, Any]:
 
     def parts() -> Iterator[tuple[str, Any]]:
         yield "opening", (rubric.task, rubric.language, rubric.checks.non_empty)
-        yield "context", {name: (field.choices, field.default) for name, field in rubric.context.items()}
+        yield "context", {name: field.model_dump(exclude={"label"}) for name, field in rubric.context.items()}
         for name, criterion in rubric.criteria.items():
             layer = rubric.layers[name]
             section = rubric.section(layer)

@@ -24,7 +24,7 @@ def confusion_plot(agreement: Agreement) -> go.Figure:
         "showscale": False,
         "xgap": 3,
         "ygap": 3,
-        "hovertemplate": f"{_('Judge')} %{{x}} · {_('People')} %{{y}}: %{{z}}<extra></extra>",
+        "hovertemplate": _("Judge") + " %{x} · " + _("People") + " %{y}: %{z}<extra></extra>",
     }
     diagonal = [
         {

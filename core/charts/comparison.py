@@ -23,7 +23,7 @@ def change_plot(comparison: Comparison, layer: Layer = "quality") -> go.Figure:
     changes = comparison.criteria if layer == "quality" else comparison.diagnostics
     rows = [(wrapped(comparison.after.rubric.label(name)), change) for name, change in changes.items()]
     if layer == "quality":
-        rows.insert(0, (f"<b>{_('Overall')}</b>", comparison.quality))
+        rows.insert(0, ("<b>" + _("Overall") + "</b>", comparison.quality))
     colours = {"better": palette.ACCENT, "worse": _WORSE, "unclear": palette.MUTED}
     traces = [
         {

@@ -1,5 +1,6 @@
 """From a file to its text."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from ..i18n import _
 MAX_MEGABYTES = 500
 # What editors, and Japanese and Western Excel, write.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]
+# A table whose only Japanese is a name or two is valid in both, and a guess would garble it.
+_JAPANESE_WORD = re.compile("(?=.*[ぁ-鿿]{2})[^\ufffd]*", re.DOTALL)
 
 
 def require_small(path: Path, size: int) -> None:
@@ -36,6 +39,8 @@ def decode(data: bytes, name: str) -> str:
         max_bytes=len(data) + 1,
         compat_names=False,
     )
+    if found["encoding"] == "cp1252" and _JAPANESE_WORD.fullmatch(data.decode("cp932", "replace")):
+        raise SansoError(_("{name} could be Shift_JIS or Windows-1252. Save it as UTF-8.", name=name))
     with suppress(UnicodeDecodeError):
         if found["encoding"] and "\x00" not in (text := data.decode(found["encoding"])):
             return unix_lines(text)

@@ -60,9 +60,10 @@ def read_parameters(settings: Iterable[str]) -> dict[str, Any]:
 
 def context_of(work: Work, rubric: Rubric) -> dict[str, str]:
     """A person's correction, else the trace's value, else the default. A reference gets no default."""
-    return {
-        name: work.corrections.get(name)
-        or as_text(work.input(name)).strip()
-        or ("" if work.reference else context.default)
-        for name, context in rubric.context.items()
-    }
+    values: dict[str, str] = {}
+    for name, context in rubric.context.items():
+        when = context.default_when
+        suits = not work.reference and (when is None or when.holds_for(values.get(when.input, "")))
+        given = work.corrections.get(name) or as_text(work.input(name)).strip()
+        values[name] = given or (context.default if suits else "")
+    return values

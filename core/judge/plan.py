@@ -10,7 +10,7 @@ from ..works import Work, as_text, count_characters
 from .model import Judge, context_of
 from .prompt import question_for, subject_for
 from .reply import read_answer
-from .request import Failure, Reply, Request
+from .request import Failure, Reply, Request, digest
 
 Only = Mapping[tuple[str, str], range]
 """The repeat numbers to ask for, by work key and criterion. What it leaves out is not judged."""
@@ -58,6 +58,11 @@ class Plan:
         """By key. Works that read the same to the judge share their requests."""
         return {call.key: call.request for calls in self.calls.values() for call in calls}
 
+    @property
+    def digest(self) -> str:
+        """Equal for two plans only if they ask the same model exactly the same."""
+        return digest(sorted(self.requests))
+
     def verdicts_of(self, work: Work, outcomes: Mapping[str, Reply | Failure]) -> list[Verdict]:
         """A work's verdicts so far. A call with no outcome yet has none."""
         rubric = self.judge.rubric
@@ -78,10 +83,10 @@ def skip_reason(rubric: Rubric, work: Work, name: str) -> str:
         return ""
     value = context_of(work, rubric).get(when.input) or work.input(when.input)
     text = "" if value in ([], {}) else as_text(value).strip()
-    if when.equals is None:
-        return "" if text else _("Not run: this work has no {input}.", input=when.input)
-    if text.casefold() == when.equals.casefold():
+    if when.holds_for(text):
         return ""
+    if when.equals is None:
+        return _("Not run: this work has no {input}.", input=when.input)
     return _("Not run: {input} is not {value}.", input=when.input, value=when.equals)
 
 

@@ -90,14 +90,18 @@ def layer_cards(results: Results) -> Markup:
 
 def _requirement_card(results: Results) -> tuple[object, str]:
     outcomes = layers.requirement_outcomes(results.grids["requirement"].loc[results.counted])
-    unsure = results.errors.loc[results.errors["layer"] == "requirement", "work"]
-    outcomes[(outcomes != "fail") & outcomes.index.isin(unsure)] = "error"
+    # The code checks answer at once, but a work has passed only when every requirement has been decided.
+    rows = results.verdicts[
+        (results.verdicts["layer"] == "requirement") & (results.verdicts["status"] != "error")
+    ]
+    decided = rows.groupby("work")["criterion"].nunique().reindex(outcomes.index, fill_value=0)
+    outcomes[(outcomes != "fail") & (decided < len(results.rubric.names("requirement")))] = "undecided"
     counts = outcomes.value_counts()
     run = len(outcomes) - counts.get("none", 0)
     if not run:
         return _("not run"), ""
     notes = [_("{n:,} with a No", n=counts.get("fail", 0))]
-    notes += [_("{n:,} undecided by an error", n=counts["error"])] if "error" in counts else []
+    notes += [_("{n:,} undecided", n=counts["undecided"])] if "undecided" in counts else []
     return _("{part:,} of {whole:,} pass", part=counts.get("pass", 0), whole=run), " · ".join(notes)
 
 

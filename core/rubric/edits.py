@@ -14,6 +14,16 @@ def text_place(rubric: Rubric, criterion: str) -> Place:
     return (rubric.layers[criterion], "criteria", criterion, "text")
 
 
+def place_now(rubric: Rubric, place: Place, text: str) -> Place:
+    """Where a criterion's text is after a rename or a move. `text` is what someone was about to put there."""
+    if place[1:2] != ("criteria",):
+        return place
+    name = rubric.current_name(place[2])
+    if name is None or name not in rubric.criteria:
+        raise SansoError(_("Another tab removed {name}. Your text was: {text}", name=place[2], text=text))
+    return text_place(rubric, name)
+
+
 def value_at(rubric: Rubric, place: Place) -> Any:
     """The value there, or None if it is unset."""
     value: Any = rubric.to_data()

@@ -66,10 +66,13 @@ class _Part(BaseModel):
 
 
 class Condition(_Part):
-    """An input that must be present, or have one value, for a criterion to apply."""
+    """An input that must be present, or have one value."""
 
     input: Name
     equals: Text | None = None
+
+    def holds_for(self, value: str) -> bool:
+        return bool(value) if self.equals is None else value.casefold() == self.equals.casefold()
 
 
 class Criterion(_Part):
@@ -102,6 +105,8 @@ class ContextField(_Part):
     choices: dict[Name, Text] = {}
     """Each allowed value, and what it means."""
     default: Text = ""
+    default_when: Condition | None = None
+    """For a default that suits only one value of an earlier field."""
 
     @field_validator("choices", mode="before")
     @classmethod

@@ -17,7 +17,6 @@ from mlflow.utils.rest_utils import http_request
 from .. import settings
 from ..errors import SansoError, redact
 from ..i18n import _
-from . import embedded
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -34,10 +33,14 @@ class Store:
         """The URI without credentials: the only form to show or save."""
         self.is_server = uri.startswith(("http://", "https://"))
         self.is_embedded = uri == embedded_uri()
+        self.name = "embedded" if self.is_embedded else self.address
+        """What drafts are filed under. It stays the same when SANSO_HOME is moved."""
         if self.is_server:
             _keep_credentials_from(self.address)
         try:
             if self.is_embedded:
+                from . import embedded  # SQLAlchemy takes a second to import, and a server needs none of it
+
                 embedded.prepare(Path(uri.removeprefix("sqlite:///")))
             if self.is_server:
                 # MLflow's own retries would take minutes to report a wrong address.

@@ -90,15 +90,11 @@ def _fields(request: Any) -> dict[str, Any]:
             turns += [_UNRECORDED] if rest.get("previous_response_id") or rest.get("conversation") else []
             turns += [{"role": "user", "content": given}] if isinstance(given, str) else given
             return {"messages": turns} | _settings(model, rest)
-        case dict() if len(request) == 1 and _is_chat_request(inner := next(iter(request.values()))):
-            return _fields(inner)  # such as predict(request)
+        case dict() if len(request) == 1 and isinstance(inner := next(iter(request.values())), dict):
+            return _fields(inner)  # such as generate(spec) or predict(request)
         case dict():
             return dict(request)
     return {"input": request}
-
-
-def _is_chat_request(value: Any) -> bool:
-    return isinstance(value, dict) and any(are_messages(value.get(name)) for name in ("messages", "input"))
 
 
 def _is_responses_call(given: Any, rest: dict[Any, Any]) -> bool:

@@ -145,7 +145,10 @@ def _work(info: Any, recorded: dict[str, Any], picked: Mapping[str, Any] | None)
     if picked and (value := shapes.value_at(recorded, picked["text"])) is not None:
         text = as_text(value)
         if picked["inputs"]:
-            inputs = {_field_name(path): shapes.value_at(recorded, path) for path in picked["inputs"]}
+            inputs = {
+                _field_name(path, picked["inputs"]): shapes.value_at(recorded, path)
+                for path in picked["inputs"]
+            }
     if text is None:
         return None
     original = metadata.get("sanso.original", info.trace_id)
@@ -161,5 +164,8 @@ def _work(info: Any, recorded: dict[str, Any], picked: Mapping[str, Any] | None)
     )
 
 
-def _field_name(path: shapes.Path) -> str:
+def _field_name(path: shapes.Path, picked: list[shapes.Path]) -> str:
+    """Its own key if that is unambiguous, so that a nested context field is still recognised."""
+    if isinstance(path[-1], str) and sum(other[-1] == path[-1] for other in picked) == 1:
+        return path[-1]
     return ".".join(map(str, path)).removeprefix("inputs.")

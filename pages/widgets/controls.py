@@ -21,7 +21,7 @@ def bound(
     **options: Any,
 ) -> None:
     """Draw a choice widget that always shows `value`, and reports the user's changes."""
-    # On every run: if the one run that sent it were cut short, the browser would report a default as a change.
+    # On every run: a browser that missed the one run that set it would report a default as a change.
     st.session_state[key] = value
     widget(label, key=key, on_change=notices.guarded(lambda: on_change(st.session_state[key])), **options)
 
@@ -88,6 +88,7 @@ def dialog(
     """Draw the dialog if it is the open one. It stays open while a job redraws the page."""
     if st.session_state.get("dialog") != name:
         return
+    st.session_state["dialog-drawn"] = True
 
     def dismissed() -> None:
         st.session_state["dialog"] = None

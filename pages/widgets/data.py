@@ -76,7 +76,7 @@ def resolve_run() -> Run | None:
     store = state.store()
     st.session_state["run"] = None
     linked = state.chosen("run") or state.chosen("evaluation")
-    if run_id := linked or drafts.recall(f"run {store.address}"):
+    if run_id := linked or drafts.recall(f"run {store.name}"):
         try:
             picked = runs.get_run(store, run_id)
         except NotFound as error:
@@ -164,7 +164,7 @@ def _prompts(_store: Store, _run: Run, run_id: str, epoch: float) -> list[str]:
     return runs.first_trace_prompts(_store, _run)
 
 
-@st.cache_resource(max_entries=12, show_spinner=False)
+@st.cache_resource(ttl=900, max_entries=12, show_spinner=False)
 def _contents(_store: Store, _run: Run, version: tuple[object, ...]) -> RunContents:
     return read_works(_store, _run)
 

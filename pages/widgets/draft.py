@@ -17,8 +17,11 @@ from . import data, state
 
 def for_source(source: Source) -> Draft:
     """One per experiment, so it carries over from one prompt version's run to the next, and per user."""
-    user = st.user.get("email") or st.user.get("sub") or ""
-    return Draft(f"{state.store().address} {source.run.experiment_id} {user}".strip(), _start(source))
+    # Kept for the tab, so that someone else's new evaluation cannot swap the rubric before the first edit.
+    if (start := f"start {source.run.id}") not in st.session_state:
+        st.session_state[start] = _start(source)
+    key = f"{state.store().name} {source.run.experiment_id} {state.user()}".strip()
+    return Draft(key, st.session_state[start])
 
 
 def edit(draft: Draft, change: Callable[[Rubric], Rubric]) -> None:

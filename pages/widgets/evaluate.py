@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from core.actions.alike import as_judged_in
-from core.actions.evaluate import evaluate
+from core.actions.evaluate import evaluate, recover_replies
 from core.actions.works import Source
 from core.evaluation import Evaluation
 from core.i18n import _, ngettext
@@ -34,13 +34,17 @@ def estimate_text(estimate: Estimate, provider: Provider | None = None) -> str:
     return f"{size} ({cost_text(cost, rough=bool(cost))})"
 
 
-def dialog(source: Source, judge: Judge, repeats: int = 1) -> None:
+def dialog(source: Source, judge: Judge, repeats: int = 1, retrying: Evaluation | None = None) -> None:
     """Shows the cost and asks."""
 
     def body() -> None:
         source.require_works()
         provider = provider_for(judge, state.store())
-        estimate = runner().estimate(Plan(judge, source.works, provider.answerer, repeats).requests)
+        priced, st.session_state["priced"] = st.session_state.get("priced", ""), provider.answerer
+        plan = Plan(judge, source.works, provider.answerer, repeats)
+        if retrying:
+            recover_replies(retrying, plan)
+        estimate = runner().estimate(plan.requests)
         what = ngettext(
             "Judge {n} work with {model}, and save the copy as a new MLflow run.",
             "Judge {n} works with {model}, and save the copies as a new MLflow run.",
@@ -53,7 +57,8 @@ def dialog(source: Source, judge: Judge, repeats: int = 1) -> None:
             st.caption(md(_("It pauses at the spending cap of {cap}.", cap=dollars(cap))))
         name = st.text_input(_("Name of the new run"), placeholder=_("optional"))
         if st.button(_("Start"), type="primary"):
-            _start(source, judge, repeats, name.strip() or None)
+            # Tied to the model whose cost was on the screen, in case its endpoint was just repointed.
+            _start(source, replace(judge, answerer=judge.answerer or priced), repeats, name.strip() or None)
             controls.close_dialog()
 
     controls.dialog("evaluate", _("Evaluate the whole run"), body, "small")
@@ -66,6 +71,7 @@ def retry_button(evaluation: Evaluation) -> None:
             as_judged_in(data.source(evaluation.run), evaluation),
             replace(evaluation.judge, answerer=evaluation.answerer),
             evaluation.repeats,
+            evaluation,
         )
 
 

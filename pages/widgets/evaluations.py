@@ -67,7 +67,7 @@ def describe(evaluation: Evaluation) -> None:
     colour = "orange" if evaluation.origin == "recorded" else "blue"
     link = state.store().link(f"experiments/{run.experiment_id}/runs/{run.id}")
     parts = [f":{colour}-badge[{md(evaluation.provenance)}]", md(" · ".join(facts))]
-    st.markdown(" ".join(parts) + (f" · [{_('Open in MLflow')}](<{link}>)" if link else ""))
+    st.markdown(" ".join(parts) + (" · [" + _("Open in MLflow") + f"](<{link}>)" if link else ""))
 
 
 def _choose(run_id: str) -> None:

@@ -1,9 +1,11 @@
 """What surrounds every page: language, styles, access, notices and the URL."""
 
 import gc
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
@@ -32,6 +34,7 @@ def begin() -> None:
 
 def show(sidebar: Callable[[], None], page: Callable[[], None]) -> None:
     top, body = st.container(key="notices"), st.container()
+    st.session_state["dialog-drawn"] = False
     try:
         with body, suppress(data.NothingToShow):
             _require_access()
@@ -39,11 +42,12 @@ def show(sidebar: Callable[[], None], page: Callable[[], None]) -> None:
             page()
     except SansoError as error:
         top.error(notices.md(error), icon=":material/error:")
-    if not st.session_state.get("dialog"):
+    if not st.session_state["dialog-drawn"]:
+        st.session_state["dialog"] = None  # left over from another page
         with top:
             notices.draw()
     state.write_url()
-    _freeze_once()
+    _warm_up_once()
 
 
 def _session_language() -> str:
@@ -74,6 +78,14 @@ def _styles() -> str:
 
 
 @cache
-def _freeze_once() -> None:
-    """Keep the garbage collector from walking the libraries' objects in the middle of a job."""
-    gc.freeze()
+def _warm_up_once() -> None:
+    """Once the first page is out, import what later clicks would wait for."""
+
+    def warm_up() -> None:
+        for module in "core.judge.providers.remote", "scipy.stats":
+            import_module(module)
+        gc.freeze()  # keeps the collector from walking the libraries' objects in the middle of a job
+
+    timer = threading.Timer(1.5, warm_up)
+    timer.daemon = True
+    timer.start()

@@ -39,7 +39,7 @@ def provider(fresh: bool = False) -> Provider:
 
 def summary() -> None:
     with st.container(gap="xsmall"):
-        st.markdown(f":small[{_('Judge model')}]")
+        st.markdown(":small[" + _("Judge model") + "]")
         label = md(model()) if model() else _("Choose a model")
         st.button(
             label,
@@ -87,13 +87,13 @@ def choose() -> None:
 
 def use(model: str, parameters: Mapping[str, Any]) -> None:
     st.session_state["model"] = choice = {"model": model, "parameters": dict(parameters)}
-    drafts.remember(f"model {state.store().address}", choice)
+    drafts.remember(f"model {state.store().name}", choice)
 
 
 def _choice() -> dict[str, Any]:
     if not st.session_state.get("model"):
         default: dict[str, Any] = {"model": settings.default_model(), "parameters": {}}
-        remembered = drafts.recall(f"model {state.store().address}", default)
+        remembered = drafts.recall(f"model {state.store().name}", default)
         st.session_state["model"] = remembered if default["model"] in (None, remembered["model"]) else default
     return dict(st.session_state["model"])
 
@@ -133,8 +133,8 @@ def _ask_local(current: str) -> str:
     except local.NotDownloaded:
         if st.button(_("Download"), icon=":material/download:"):
 
-            def download(_progress: Progress) -> jobs.Finished:
-                local.download(name)
+            def download(progress: Progress) -> jobs.Finished:
+                local.download(name, progress.received)
                 return jobs.Finished(_("Downloaded. Now choose it as the judge model."))
 
             jobs.post(_("Download {name}", name=name), download)

@@ -24,8 +24,6 @@ def dialog(works: dict[str, Work], side: Callable[[Work], list[str]], caption: s
     """`side` draws what stands beside the text, and gives the quotes to mark in it."""
     work = works.get(state.chosen("work") or "")
     if work is None:
-        if st.session_state.get("dialog") == "work":
-            st.session_state["dialog"] = None
         _forget()
         return
 

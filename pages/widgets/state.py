@@ -8,7 +8,12 @@ from core.store import Store, connect
 
 LINKED = ("run", "evaluation", "work", "criterion", "edit", "compare", "pair_on", "version")
 
-_typed_uris: dict[str, str] = {}  # by address; a password in one stays in memory
+_typed_uris: dict[tuple[str, str], str] = {}  # by user and address; a password in one stays in memory
+
+
+def user() -> str:
+    """Who has signed in, or nobody on a dashboard without sign-in."""
+    return str(st.user.get("email") or st.user.get("sub") or "")
 
 
 def chosen(name: str) -> str | None:
@@ -23,7 +28,7 @@ def choose(**values: str | None) -> None:
 def choose_run(run_id: str | None, evaluation_id: str | None = None) -> None:
     st.session_state["chosen"] = {"run": run_id, "evaluation": evaluation_id}
     st.session_state.pop("preview-wanted", None)  # it was meant for the other run's works
-    drafts.remember(f"run {store().address}", run_id)
+    drafts.remember(f"run {store().name}", run_id)
 
 
 def read_url() -> None:
@@ -42,14 +47,14 @@ def write_url() -> None:
 def typed_address() -> str | None:
     """The MLflow that the user connected by hand, unless the environment names one."""
     if "address" not in st.session_state:
-        st.session_state["address"] = None if settings.tracking_uri() else drafts.recall("address")
+        st.session_state["address"] = None if settings.tracking_uri() else drafts.recall(f"address {user()}")
     address: str | None = st.session_state["address"]
     return address
 
 
 def store() -> Store:
     address = typed_address()
-    return connect(_typed_uris.get(address, address) if address else None)
+    return connect(_typed_uris.get((user(), address), address) if address else None)
 
 
 def switch_store(uri: str | None) -> None:
@@ -57,6 +62,6 @@ def switch_store(uri: str | None) -> None:
     connect(uri)
     address = redact(uri) if uri else None
     if uri and address:
-        _typed_uris[address] = uri
-    drafts.remember("address", address)
+        _typed_uris[user(), address] = uri
+    drafts.remember(f"address {user()}", address)
     st.session_state.update(address=address, chosen={}, model=None)

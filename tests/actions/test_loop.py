@@ -6,12 +6,14 @@ from core import api
 from core.actions.preview import Preview
 from core.actions.works import open_source, record_context
 from core.errors import SansoError
-from core.judge.model import Judge
+from core.judge.model import Judge, context_of
 from core.judge.providers import open_provider
+from core.markup.scores import layer_cards
 from core.rubric import Rubric, edits, preset
 from core.store import registry
 from core.store.evaluations import read_evaluation
 from core.store.runs import get_run, list_runs
+from core.store.shapes import inputs_of
 from core.store.traces import trace_infos
 from core.works import Work
 from tests.support.provider import expected_score
@@ -150,3 +152,34 @@ def test_read_only_mode_writes_nothing_and_calls_nothing(store, provider, monkey
         with pytest.raises(SansoError, match="read-only"):
             attempt()
     assert (provider.calls, len(list_runs(store, run.experiment_id))) == ([], 1)
+
+
+def test_a_prologue_does_not_get_the_default_intent_of_a_main_story():
+    intents = [
+        context_of(Work("w", "", {"episode_role": role}), METHOD)["episode_intent"]
+        for role in ("prologue", "")
+    ]
+    assert intents == ["", METHOD.context["episode_intent"].default]
+
+
+def test_fields_inside_one_dict_argument_are_inputs():
+    assert inputs_of({"spec": {"episode_role": "prologue", "title": "T"}}, "") == {
+        "episode_role": "prologue",
+        "title": "T",
+    }
+
+
+def test_no_work_passes_before_its_requirements_are_judged(store):
+    cards = layer_cards(Preview(Judge(METHOD, MODEL), make_works(), open_provider(MODEL, store)).results)
+    assert "0 of 3 pass" in cards
+    assert "3 undecided" in cards
+
+
+def test_a_late_edit_follows_a_rename_and_never_brings_back_a_removed_criterion():
+    place = edits.text_place(METHOD, "characterization")
+    moved = edits.move_criterion(
+        edits.rename_criterion(METHOD, "characterization", "voice"), "voice", "diagnostic"
+    )
+    assert edits.place_now(moved, place, "") == ("diagnostic", "criteria", "voice", "text")
+    with pytest.raises(SansoError, match="Your text was: Mine"):
+        edits.place_now(edits.remove_criterion(METHOD, "characterization"), place, "Mine")

@@ -82,11 +82,13 @@ def tour(tab):
 
 def clicks(lab):
     """clicks at 100 and 1,000 works, also while a job runs"""
+    small = lab.judged(3)[2].json["run_id"]
     for count, target in lab.size([(100, 0.3), (1000, 1)], [(30, 0.3)]):
         _works, imported, judged = lab.judged(count)
         with lab.dashboard(tabs=2) as [tab, other]:
-            tab.first_plot("")  # so that starting is not counted as opening
-            other.load("runs", "Find a run")
+            # Starting is not counted as opening. Another run is used for it, so this one is not yet cached.
+            tab.first_plot(f"?evaluation={small}")
+            other.load(f"runs?evaluation={small}", "Find a run")
             opening = tab.first_plot(f"?evaluation={judged.json['run_id']}")
             yield Row(f"Open an evaluation of {count:,} works", f"{opening:.2f} s", "", "2 s", opening <= 2)
             opening = tab.load(f"runs?run={imported.json['run_id']}", "Title 0")

@@ -27,6 +27,13 @@ def test_japanese_after_a_long_plain_start_is_read(encoding, lines):
     assert decode(text.encode(encoding), "f") == text
 
 
+@pytest.mark.parametrize("name", ["鈴木", "伊藤", "中村", "たなか"])
+def test_a_name_that_reads_in_two_encodings_is_refused_and_not_garbled(name):
+    text = "work_id,rater,criterion,score\n" + f"1,{name},relevance,4\n" * 5
+    with pytest.raises(SansoError, match="could be Shift_JIS or Windows-1252"):
+        decode(text.encode("cp932"), "f")
+
+
 def test_line_endings_do_not_change_a_text():
     assert {decode(f"a{end}b{end}".encode(), "f") for end in ("\n", "\r\n", "\r")} == {"a\nb\n"}
 

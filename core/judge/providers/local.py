@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -61,12 +61,22 @@ def weights_folder(name: str) -> Path:
     return folder.absolute()
 
 
-def download(name: str) -> Path:
+def download(name: str, on_bytes: Callable[[int, int], None] | None = None) -> Path:
+    """`on_bytes` hears how many bytes are in and how many are due. It stops the download by raising."""
     from huggingface_hub import snapshot_download
+    from tqdm import tqdm
+
+    class Bar(tqdm):  # type: ignore[type-arg]
+        def update(self, n: float | None = 1) -> None:
+            super().update(n)
+            if on_bytes and getattr(self, "unit", "") == "B":
+                on_bytes(int(self.n), int(self.total or 0))
 
     require_writable()
     try:
-        snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*/*"])
+        snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*/*"], tqdm_class=Bar)
+    except SansoError:
+        raise
     except Exception as error:  # the hub raises its HTTP library's errors as well as its own
         raise SansoError(_("Could not download {name}: {cause}", name=name, cause=error)) from None
     return weights_folder(name)

@@ -12,6 +12,7 @@ context:
   episode_intent:
     label: Intent
     default: Show the first events after the arrival, and raise the protagonist's immediate problem.
+    default_when: {input: episode_role, equals: main_story_opening}
 checks:
   max_characters: 1200
   non_empty: true

@@ -12,6 +12,7 @@ context:
   episode_intent:
     label: 狙い
     default: 到着後の最初の出来事を描き、主人公の当面の問題を示す。
+    default_when: {input: episode_role, equals: main_story_opening}
 checks:
   max_characters: 1200
   non_empty: true

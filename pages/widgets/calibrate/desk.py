@@ -86,7 +86,8 @@ def load(source: Source, name: str) -> Desk:
 def toolbar(desk: Desk) -> None:
     done, total, at = len(desk.rated), len(desk.queue), desk.position
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        st.markdown(f"**{_('Work {number:,}', number=at + 1) if at < total else _('Rate')}**", width=110)
+        title = _("Work {number:,}", number=at + 1) if at < total else _("Rate")
+        st.markdown(f"**{title}**", width=110)
         progress = _("{name} has rated {done:,} of {total:,}", name=desk.rater, done=done, total=total)
         st.progress(done / total, md(progress))
         back, skip = _("Previous"), _("Next")

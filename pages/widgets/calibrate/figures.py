@@ -50,7 +50,7 @@ def detail(calibration: Calibration) -> None:
             view.chart(confusion_plot(calibration.criteria[plotted]), "confusion")
     with right:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{_('Largest disagreements')}** · {len(pairs):,}", width="stretch")
+            st.markdown("**" + _("Largest disagreements") + f"** · {len(pairs):,}", width="stretch")
             choices = {"": _("All criteria")} | {other: rubric.label(other) for other in calibration.criteria}
             controls.select(
                 _("Criterion"),

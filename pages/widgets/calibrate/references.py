@@ -1,6 +1,5 @@
 """The references' expectations on Tune: run after each preview, listed, added and removed."""
 
-from collections.abc import Hashable
 from functools import partial
 
 import streamlit as st
@@ -19,18 +18,22 @@ from ..notices import guarded, md
 from ..tune.bench import Bench
 from . import ledgers
 
-_checking: dict[Hashable, Task[None]] = {}
+
+def misjudgements(bench: Bench) -> list[Expectation]:
+    """The expectations that take a model call, for the references in the preview."""
+    keys = {work.key for work in bench.works}
+    return [e for e in ledgers.at_hand(bench.source).expectations if e.kind == "never" and e.work in keys]
 
 
 def follow(bench: Bench) -> None:
     """Once the preview that was just started is in, have the model look for the misjudgements."""
-    expectations = [e for e in ledgers.at_hand(bench.source).expectations if e.kind == "never"]
+    expectations = misjudgements(bench)
     if expectations and bench.provider:
         plan, keys = bench.preview().plan, {expectation.work for expectation in expectations}
         references = Preview(
             plan.judge, [w for w in plan.works if w.key in keys], bench.provider, plan.repeats
         )
-        _checking[_owner(bench)] = Task("", partial(check_after, bench.job, expectations, references))
+        bench.follow_with(Task("", partial(check_after, bench.job, expectations, references)))
 
 
 def summary(bench: Bench, ledger: Ledger) -> None:
@@ -48,7 +51,7 @@ def summary(bench: Bench, ledger: Ledger) -> None:
 
 def draw(bench: Bench, ledger: Ledger) -> None:
     references = {work.key: work for work in ledger.works if work.reference}
-    st.markdown(f"**{_('Reference works')}**")
+    st.markdown("**" + _("Reference works") + "**")
     if not references:
         st.caption(_("Attach reference works on the Runs page, and they can guard every edit."))
         return
@@ -65,7 +68,7 @@ def draw(bench: Bench, ledger: Ledger) -> None:
         view.html(outcome_table(outcomes, references, bench.rubric, writable), "expectations", clicked)
     else:
         st.caption(_("Say what the judge must or must not do with a reference, and every edit is checked."))
-    if (task := _checking.get(_owner(bench))) and task.error:
+    if (task := bench.follow_up) and task.error:
         st.error(md(task.error))
     if writable:
         with st.container(horizontal=True, gap="small"):
@@ -86,7 +89,7 @@ def _regression(bench: Bench, ledger: Ledger) -> Regression | None:
     if not (bench.provider and ledger.expectations):
         return None
     # Looked at first, so that a check that ends while this is drawn still redraws the page.
-    if (task := _checking.get(_owner(bench))) and not task.done:
+    if (task := bench.follow_up) and not task.done:
         _redraw_after(task)
     preview = bench.preview()
     return Regression(ledger.expectations, preview.results, preview.plan.judge, bench.provider)
@@ -125,7 +128,3 @@ def _remove(bench: Bench, ledger: Ledger, expectation: Expectation) -> None:
     if st.button(_("Remove"), key="remove-expectation", type="primary"):
         ledger.stop_expecting(expectation)
         controls.close_dialog()
-
-
-def _owner(bench: Bench) -> tuple[str, str]:
-    return bench.draft.key, bench.source.run.id

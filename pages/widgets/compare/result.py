@@ -77,7 +77,7 @@ def _quality(comparison: Comparison) -> None:
     if not 0 < pairs <= charts.MOST_ROWS:
         view.chart(charts.version_histogram(comparison), "quality-means")
     if pairs:
-        st.markdown(f"**{_('Scores per work, the largest change first')}**")
+        st.markdown("**" + _("Scores per work, the largest change first") + "**")
         rows = controls.page_of(pairs, charts.MOST_ROWS, "pair-bars")
         view.chart(charts.pair_bars(comparison, rows), "pair-bars", reader.open_work)
 
@@ -130,8 +130,6 @@ def _pair_dialog(comparison: Comparison) -> None:
             "large",
             lambda: state.choose(work=None, criterion=None),
         )
-    elif st.session_state.get("dialog") == "work":
-        st.session_state["dialog"] = None
 
 
 def _pair_with(comparison: Comparison, key: str | None) -> Pair | None:

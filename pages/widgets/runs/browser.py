@@ -38,7 +38,8 @@ def draw() -> None:
         st.info(_("This MLflow has no experiments yet. Import some works to begin."))
         return
     words = query.casefold().split()
-    found = [run for run in data.sources_in(experiment) if all(word in _searchable(run) for word in words)]
+    runs = data.sources_in(experiment)
+    found = [run for run in runs if all(word in _searchable(run, len(runs)) for word in words)]
     if not found:
         st.info(_("No run here matches. Try another experiment, select its traces, or import some works."))
         return
@@ -59,8 +60,10 @@ def _open_if_pasted() -> None:
         data.refresh()
 
 
-def _searchable(run: Run) -> str:
-    return " ".join([run.name, run.id, view.local_time(run.started), *run.prompts]).casefold()
+def _searchable(run: Run, among: int) -> str:
+    # A prompt that is linked only to traces takes a request for each run to find.
+    prompts = data.prompts_of(run) if among <= 100 else run.prompts
+    return " ".join([run.name, run.id, view.local_time(run.started), *prompts]).casefold()
 
 
 def _row(run: Run, current: bool) -> Markup:

@@ -6,7 +6,7 @@ from core.actions.works import Source
 from core.i18n import _
 from core.rubric import Rubric
 from core.store import shapes
-from core.store.runs import set_note
+from core.store.runs import get_run, set_note
 from core.works import as_text, input_fields, loose
 
 from .. import controls, state
@@ -28,7 +28,9 @@ def visible_inputs(source: Source, rubric: Rubric) -> None:
         example = next((text for work in source.works if (text := as_text(work.inputs.get(name)))), "")
 
         def toggle(shown: bool, name: str = name) -> None:
-            chosen = [field for field in fields if (shown if field == name else field in source.inputs)]
+            saved = get_run(state.store(), source.run.id).note("inputs")  # a click before this one counts too
+            latest = source.inputs if saved is None else saved
+            chosen = [field for field in fields if (shown if field == name else field in latest)]
             set_note(state.store(), source.run.id, "inputs", chosen)
 
         label = f"**{md(name)}** :gray[{md(example[:110])}]" if example else f"**{md(name)}**"

@@ -13,7 +13,7 @@ from core.markup.elements import badge, join, muted, table, work_name
 from core.rubric import Rubric
 from core.works import Work, count_characters, counted, matching
 
-from .. import controls, layers, reader, state, view
+from .. import controls, data, layers, reader, state, view
 from ..notices import md, toast
 
 
@@ -145,6 +145,7 @@ def _record(source: Source, works: Sequence[Work], values: dict[str, str]) -> No
     if values:
         with st.spinner(_("Saving…")):
             record_context(state.store(), source, works, values)
+        data.reread_everything()  # other runs may link to the same traces
         toast(ngettext("Saved on {n} work.", "Saved on {n} works.", len(works)))
     state.choose(work=None)
     controls.close_dialog()

@@ -14,6 +14,7 @@ from core.errors import SansoError
 from core.judge.job import Job
 from core.judge.providers import Provider
 from core.rubric import Rubric
+from core.tasks import Task
 from core.works import Work
 
 from .. import draft, model_picker, state
@@ -21,6 +22,8 @@ from . import selection
 
 KEPT_PREVIEWS = 4
 """Settled previews that a tab keeps, since planning 1,000 works again would slow every click."""
+
+_follow_ups: dict[tuple[str, str], Task[None]] = {}
 
 
 @dataclass
@@ -43,11 +46,12 @@ class Bench:
     def baseline(self) -> Step | None:
         """The "before": the step that the user picked, or else the one that the draft was edited from."""
         picked = [step for step in self.history.steps if str(step.number) == state.chosen("baseline")]
-        return (
-            picked[0]
-            if picked and picked[0] != self.history.head
-            else self.history.parent_of(self.history.head)
-        )
+        if picked and picked[0] != self.history.head:
+            return picked[0]
+        step = self.history.parent_of(self.history.head)
+        while step and step.rubric.digest == self.rubric.digest:  # saved under a new name
+            step = self.history.parent_of(step)
+        return step
 
     @property
     def job(self) -> Job | None:
@@ -76,11 +80,22 @@ class Bench:
         """Forget what was read while replies were still arriving."""
         self._previews = {number: kept for number, kept in self._previews.items() if kept.is_settled}
 
+    @property
+    def follow_up(self) -> Task[None] | None:
+        return _follow_ups.get(self._owner)
+
     def start(self, what: Preview) -> None:
+        self.stop()
         what.start(self._owner)
+
+    def follow_with(self, task: Task[None]) -> None:
+        """Work that belongs to the latest preview, and stops with it."""
+        _follow_ups[self._owner] = task
 
     def stop(self) -> None:
         preview.stop(self._owner)
+        if task := _follow_ups.pop(self._owner, None):
+            task.progress.cancel()
 
     @property
     def _owner(self) -> tuple[str, str]:

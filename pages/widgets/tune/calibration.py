@@ -13,7 +13,7 @@ from core.judge.runner import runner
 from core.markup.agreement import effect_table, move
 from core.tasks import Progress
 
-from .. import jobs, model_picker, reader, view
+from .. import jobs, model_picker, paying, reader, view
 from ..calibrate import ledgers, references, suggestions
 from ..evaluate import estimate_text
 from ..notices import guarded, md
@@ -45,7 +45,7 @@ def summary(bench: Bench) -> None:
 def draw(bench: Bench) -> None:
     ledger, chosen = ledgers.of(bench.source), editor.chosen_part(bench.rubric)
     rated = ledger.placed(bench.rubric).ratings
-    st.markdown(f"**{_('Agreement with people')}**")
+    st.markdown("**" + _("Agreement with people") + "**")
     with st.container():
         if not rated:
             st.caption(_("Rate some works, and this shows whether an edit brings the judge closer to you."))
@@ -95,8 +95,8 @@ def _agreement(bench: Bench, ledger: Ledger, names: list[str]) -> None:
         return jobs.Finished(jobs.usage_text(job.calls, job.usage), troubled=bool(job.errors))
 
     def start() -> None:
-        if model_picker.provider(fresh=True).answerer == provider.answerer:  # else the cost has changed
-            jobs.post(title, work)
+        paying.require_same_model(provider)
+        jobs.post(title, work)
 
     if estimate.calls and not settings.read_only():
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -108,9 +108,10 @@ def _text(draft: Draft, rubric: Rubric, place: Place, label: str, height: int) -
 
     def commit() -> None:
         def change(latest: Rubric) -> Rubric:
-            if (edits.value_at(latest, place) or "") not in (value, st.session_state[key].strip()):
+            now = edits.place_now(latest, place, st.session_state[key])
+            if (edits.value_at(latest, now) or "") not in (value, st.session_state[key].strip()):
                 warn(_("Another tab changed this text too. Yours is in use; theirs is one Undo away."))
-            return edits.set_value(latest, place, st.session_state[key])
+            return edits.set_value(latest, now, st.session_state[key])
 
         edit(draft, change)
 

@@ -71,7 +71,8 @@ def _live(bench: Bench, tab: str) -> None:
             st.caption(_("Compared with step {n} of the history.", n=bench.baseline.number))
         calibration.summary(bench)
         idle = not (bench.job and not bench.job.done) and not settings.read_only()
-        if before and idle and tab == "effect" and not after.estimate.calls and before.estimate.calls:
+        judged = len(after.outcomes) == len(after.requests)  # errors included
+        if before and idle and judged and tab == "effect" and len(before.outcomes) < len(before.requests):
             label = ngettext(
                 "Judge the earlier wording too: {n} call",
                 "Judge the earlier wording too: {n} calls",
@@ -91,7 +92,7 @@ def _replay(bench: Bench, tab: str) -> None:
     before, after = map(data.evaluation, bench.source.run.note("recorded_edit"))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
-            f":orange-badge[{md(after.provenance)}] {_('A replay: your draft is unchanged.')}",
+            f":orange-badge[{md(after.provenance)}] " + _("A replay: your draft is unchanged."),
             width="stretch",
         )
         st.button(_("End the replay"), size="small", on_click=lambda: st.session_state.update(replay=False))

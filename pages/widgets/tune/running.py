@@ -6,16 +6,16 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.actions.preview import Preview
-from core.i18n import _
+from core.i18n import _, ngettext
 from core.judge.budget import Budget, spending
 from core.judge.job import Job
 from core.judge.prices import saved_cap
 from core.judge.runner import runner
 
-from .. import jobs
+from .. import jobs, paying
 from ..calibrate import references
 from ..evaluate import estimate_text
-from ..notices import errors_shown, md
+from ..notices import errors_shown, guarded, md
 from .bench import Bench
 
 _TICK = 0.2
@@ -51,7 +51,7 @@ def status(bench: Bench, too_large: str | None) -> None:
         cost = estimate_text(_preview(bench, too_large).estimate)
         st.warning(md(_("This is a large preview: {cost}.", cost=cost)))
         with st.container(horizontal=True):
-            st.button(_("Run it"), type="primary", on_click=want, args=[too_large, True])
+            st.button(_("Run it"), type="primary", on_click=guarded(_confirm), args=[bench, too_large])
             st.button(_("Not now"))
     elif job and job.paused:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -66,6 +66,14 @@ def status(bench: Bench, too_large: str | None) -> None:
         facts = [_last(job)] if job else []
         if (estimate := bench.preview().estimate).calls:
             facts.append(_("Preview will take {cost}", cost=estimate_text(estimate)))
+        if facts and (checks := len(references.misjudgements(bench))):
+            facts.append(
+                ngettext(
+                    "and up to {n} call to check the references",
+                    "and up to {n} calls to check the references",
+                    checks,
+                )
+            )
         st.caption(md(" · ".join(facts) or _("Every score is already paid for.")))
     if runner().cache.problem:
         st.warning(
@@ -76,6 +84,11 @@ def status(bench: Bench, too_large: str | None) -> None:
                 )
             )
         )
+
+
+def _confirm(bench: Bench, what: str) -> None:
+    paying.require_same_model(bench.preview().provider)
+    want(what, confirmed=True)
 
 
 def _last(job: Job) -> str:

@@ -1,0 +1,54 @@
+"""What the first release stored opens whole. Its verdicts and ratings are scripted."""
+
+from pathlib import Path
+from types import SimpleNamespace
+from zipfile import ZipFile
+
+from core import api, drafts
+from core.actions.ratings import Ledger
+from core.actions.works import open_source
+from core.judge.prices import own_price
+from core.rubric import preset
+from core.store import connect, frozen, registry
+from core.store.evaluations import read_evaluation
+from core.store.runs import list_runs
+
+
+def test_it_opens_whole(home):
+    with ZipFile(Path(__file__).with_name("format-1.zip")) as kept:
+        kept.extractall(home)
+    store = connect()
+    runs = {run.name: run for run in list_runs(store, "1")}
+
+    source = open_source(store, runs["works"])
+    assert [(work.id, work.title, work.reference) for work in source.works] == [
+        ("w0", "Title 0", False),
+        ("w1", "Title 1", False),
+        ("007", "猫", True),
+    ]
+    assert source.works[0].corrections == {"episode_role": "cold_open"}
+    assert source.works[2].text == "吾輩は猫である。"
+
+    evaluation = read_evaluation(store, runs["judged"])
+    assert (evaluation.repeats, evaluation.judge.parameters, len(evaluation.rubric.criteria)) == (
+        2,
+        {"seed": 1},
+        14,
+    )
+    assert evaluation.verdicts["status"].value_counts().to_dict() == {"ok": 76, "error": 6, "skipped": 5}
+    assert evaluation.results.quality["mean"].tolist() == [4, 4, 4]
+    assert api.scores(runs["judged"].id).iloc[-3]["evidence"] == ["吾輩は猫である。"]
+
+    ledger = Ledger(store, source.run, source.works)
+    assert sorted((r.rater, r.criterion, r.value, r.note) for r in ledger.ratings) == [
+        ("r1", "characterization", 2, ""),
+        ("r1", "characterization", 5, "a note"),
+    ]
+    assert [audit.finding for audit in ledger.audits] == ["sound"]
+    assert [(expected.kind, expected.score) for expected in ledger.expectations] == [("at_least", 3)]
+
+    assert registry.load_rubric(store, "first-episode-ja@1") == evaluation.rubric
+    assert frozen.load_frozen(store, "frozen").judge.rubric == evaluation.rubric
+    history = drafts.Draft(f"{store.name} 1", preset("blank")).history()
+    assert (history.steps[0].rubric, history.head.rubric.task) == (evaluation.rubric, "下書き")
+    assert own_price(SimpleNamespace(answerer="scripted at http://127.0.0.1:43173/v1", model="")).output == 2
