@@ -4,7 +4,7 @@ import streamlit as st
 
 from core import settings
 from core.i18n import _, ngettext
-from pages.widgets import controls, data, draft
+from pages.widgets import controls, data, draft, evaluations
 from pages.widgets.notices import md
 from pages.widgets.runs import browser, fields, importing, selecting, works
 
@@ -21,6 +21,7 @@ with st.container():
 if run := data.current_run():
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header(md(run.name))
+        st.caption(" · ".join(evaluations.mlflow_links(run)), width="content")
         st.page_link("pages/tune.py", label=_("Tune a rubric on this run"), icon=":material/arrow_forward:")
     source = data.source(run)
     rubric = draft.for_source(source).history().head.rubric

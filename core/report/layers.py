@@ -51,7 +51,7 @@ def _quality(results: Results) -> Markup:
     counts, rows = layers.distribution(grid.T), []
     for name, mean in grid.mean().sort_values(ascending=False, kind="stable").items():
         n, row = int(grid[name].count()), counts.loc[str(name)].to_numpy()
-        shares = [(f"quality-{point}", str(point), count) for point, count in zip(SCALE, row, strict=True)]
+        shares = [(f"quality-{point}", str(point), int(c)) for point, c in zip(SCALE, row, strict=True)]
         figure = join([tag("b", layers.two_places(mean) if n else "–"), " ", tag("small", f"n = {n:,}")])
         rows.append(_row(results.rubric, str(name), shares, figure))
     return join([

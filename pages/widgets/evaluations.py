@@ -1,5 +1,7 @@
 """Picking one of the run's evaluations, and saying where its verdicts came from."""
 
+from urllib.parse import quote
+
 import streamlit as st
 
 from core import settings
@@ -55,7 +57,6 @@ def describe(evaluation: Evaluation) -> None:
         if evaluation.origin == "notebook"
         else [_("Rubric {name} ({digest})", name=rubric.name, digest=rubric.digest[:6])]
     )
-    facts += [_("Prompt {name}", name=prompt) for prompt in run.prompts]
     if run.is_sample:
         facts.append(_("The stories are model-written"))
     if evaluation.repeats > 1:
@@ -65,9 +66,20 @@ def describe(evaluation: Evaluation) -> None:
             ngettext("{n} trace could not be judged", "{n} traces could not be judged", evaluation.unusable)
         )
     colour = "orange" if evaluation.origin == "recorded" else "blue"
-    link = state.store().link(f"experiments/{run.experiment_id}/runs/{run.id}")
-    parts = [f":{colour}-badge[{md(evaluation.provenance)}]", md(" · ".join(facts))]
-    st.markdown(" ".join(parts) + (" · [" + _("Open in MLflow") + f"](<{link}>)" if link else ""))
+    badge = f":{colour}-badge[{md(evaluation.provenance)}] "
+    st.markdown(badge + " · ".join([*map(md, facts), *mlflow_links(run)]))
+
+
+def mlflow_links(run: Run) -> list[str]:
+    """Markdown for the run's prompt versions and the run itself, linked where MLflow has a UI."""
+    store, parts = state.store(), []
+    for prompt in run.prompts:
+        name, _at, version = prompt.rpartition("@")
+        text = md(_("Prompt {name}", name=prompt))
+        link = store.link(f"prompts/{quote(name, safe='')}?promptVersion={quote(version, safe='')}")
+        parts.append(f"[{text}](<{link}>)" if link else text)
+    link = store.link(f"experiments/{run.experiment_id}/runs/{run.id}")
+    return parts + (["[" + _("Open in MLflow") + f"](<{link}>)"] if link else [])
 
 
 def _choose(run_id: str) -> None:

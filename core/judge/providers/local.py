@@ -64,11 +64,11 @@ def weights_folder(name: str) -> Path:
 def download(name: str, on_bytes: Callable[[int, int], None] | None = None) -> Path:
     """`on_bytes` hears how many bytes are in and how many are due. It stops the download by raising."""
     from huggingface_hub import snapshot_download
-    from tqdm import tqdm
+    from tqdm.auto import tqdm
 
     class Bar(tqdm):  # type: ignore[type-arg]
         def update(self, n: float | None = 1) -> None:
-            super().update(n)
+            super().update(n or 0)
             if on_bytes and getattr(self, "unit", "") == "B":
                 on_bytes(int(self.n), int(self.total or 0))
 

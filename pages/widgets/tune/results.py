@@ -90,7 +90,7 @@ def _live(bench: Bench, tab: str) -> None:
 
 def _replay(bench: Bench, tab: str) -> None:
     before, after = map(data.evaluation, bench.source.run.note("recorded_edit"))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(
             f":orange-badge[{md(after.provenance)}] " + _("A replay: your draft is unchanged."),
             width="stretch",
