@@ -45,7 +45,8 @@ class Progress:
     def received(self, done: int, total: int) -> None:
         """For a download."""
         self._bytes = (done, total)
-        self.raise_if_cancelled()
+        if self._cancelled:
+            raise SansoError(_("The download was cancelled."))
 
     def follow(self, job: Job) -> Job:
         self.job = job

@@ -25,7 +25,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         raters=calibration.raters,
         ratings=calibration.ratings,
     )
-    st.markdown(f"**{counts if calibration.works else _('Not yet calibrated')}**", width="stretch")
+    st.markdown("**" + (counts if calibration.works else _("Not yet calibrated")) + "**", width="stretch")
     files.import_button(source)
     files.export_button(evaluation)
 with st.container():

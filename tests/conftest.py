@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 import uuid
 
 import pytest
@@ -26,7 +27,7 @@ def provider(scripted_provider):
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch, provider):
-    from core.judge import retries
+    from core.judge import retries, runner
 
     for name in set(os.environ) - set(servers.clean_environment()):
         monkeypatch.delenv(name)
@@ -39,7 +40,11 @@ def home(tmp_path, monkeypatch, provider):
 
     providers._remote.cache_clear()
     (tmp_path / "home").mkdir()
-    return tmp_path / "home"
+    yield tmp_path / "home"
+    # A stopped job's last calls must not reach the provider during the next test.
+    deadline = time.monotonic() + 2
+    while runner._runner_in(tmp_path / "home")._flights and time.monotonic() < deadline:
+        time.sleep(0.02)
 
 
 @pytest.fixture(scope="session")

@@ -91,7 +91,7 @@ def test_picked_fields(traced):
     works = read(traced)
     set_note(store, traced.run_id, "fields", None)
     assert works["unknown"].text == "Deep inside."
-    assert seen(works["unknown"]) == {"job.topic": "caves", "job.turns": "[user]\nMy parcel 0 is late."}
+    assert seen(works["unknown"]) == {"topic": "caves", "turns": "[user]\nMy parcel 0 is late."}
     assert works["stream"].text == "Piece by piece."
 
 

@@ -21,7 +21,7 @@ from ..store.runs import list_runs
 from ..store.traces import RunContents
 from ..tasks import Progress
 from ..works import TOOL_STEPS, Work, as_text, counted, input_fields, loose
-from .evaluate import evaluate
+from .evaluate import evaluate, recover_replies
 from .works import Source
 
 
@@ -73,6 +73,11 @@ def make_alike(
                 names=", ".join(wanted),
             )
         )
+    # Only a later version may use tools, and its replies cannot be judged without their results.
+    unasked = TOOL_STEPS not in judge.inputs and TOOL_STEPS not in input_fields(versions[0])
+    if unasked and any(TOOL_STEPS in source.inputs for source in sources):
+        judge = replace(judge, inputs=(*judge.inputs, TOOL_STEPS), frozen_as="")
+        adjustments.append(_("Only some versions use tools. The judge sees their tool calls and results."))
     if hidden := [name for name in wanted if name != TOOL_STEPS and varies(name)]:
         judge = replace(
             judge, inputs=tuple(name for name in judge.inputs if name not in hidden), frozen_as=""
@@ -145,22 +150,29 @@ def find_evaluation(
     def identity(one: Judge, answerer: str) -> tuple[object, ...]:
         return one.rubric.digest, one.model, set(one.inputs), dict(one.parameters), upstream(answerer)
 
-    wanted = {work.key: seen_by(judge, work) for work in source.works}
+    def seen(works: Sequence[Work]) -> dict[str, object]:
+        return {work.key: (work.text, seen_by(judge, work)) for work in works}
+
+    wanted = seen(source.works)
     for run in list_runs(store, source.run.experiment_id):
         if run.kind != "evaluation" or run.incomplete or run.source_id != source.run.id:
             continue
         with suppress(SansoError):  # a newer Sanso's, or one whose traces were deleted
             if identity(judge_of(run), run.note("judge")["answerer"]) == identity(judge, judge.answerer):
                 found = read_evaluation(store, run)
-                if wanted == {work.key: seen_by(judge, work) for work in found.works} and accept(found):
+                if wanted == seen(found.works) and accept(found):
                     return found
     return None
 
 
 def _reusable(store: Store, source: Source, alike: Alike, answerer: str) -> Evaluation | None:
-    return find_evaluation(
-        store,
-        source,
-        replace(alike.judge, answerer=answerer),
-        lambda found: found.repeats == alike.repeats and found.results.errors.empty,
-    )
+    """A whole evaluation by this judge. From one with errors, the good verdicts are taken back."""
+    judge = replace(alike.judge, answerer=answerer)
+
+    def whole(found: Evaluation) -> bool:
+        if not found.results.errors.empty or found.repeats != alike.repeats:
+            recover_replies(found, Plan(judge, source.works, answerer, found.repeats))
+            return False
+        return True
+
+    return find_evaluation(store, source, judge, whole)

@@ -49,6 +49,7 @@ def prompt_versions(store: Store, comparison: Comparison) -> tuple[list[Version]
 def is_regression(comparison: Comparison) -> bool:
     """What should stop a release. So does a comparison that could have hidden a regression."""
     unsure = not comparison.comparable or comparison_text.error_count(comparison) > 0
+    unsure |= comparison.after.unusable > comparison.before.unusable  # it may crash on its hard inputs
     return unsure or comparison.verdict == "worse" or bool(comparison.new_failures)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from .. import settings
+from .. import drafts, settings
 from ..errors import SansoError
 from ..files.tables import read_table
 from ..files.text import read_text
@@ -16,12 +16,19 @@ from ..generation.messages import messages_for, recovered_inputs
 from ..generation.recipe import Recipe, recipe_of
 from ..generation.writing import write_version
 from ..i18n import _
+from ..judge.budget import current_budget
 from ..judge.model import Judge
+from ..judge.plan import Plan
+from ..judge.prices import price_of
 from ..judge.providers import provider_for
+from ..judge.request import digest, estimate_tokens
+from ..judge.runner import Estimate, estimate
 from ..rubric import Rubric
 from ..store import Store, registry, shapes
+from ..store.connection import NotFound
 from ..store.generation import variables_of
 from ..store.registry import Template, Version
+from ..store.runs import Run, get_run
 from ..tasks import Progress
 from ..works import TOOL_STEPS, Work, as_text, counted, default_inputs
 from .alike import judge_alike, make_alike
@@ -129,7 +136,8 @@ def check_ready(
         raise SansoError(_("The prompt is empty."))
     provider_for(Judge(Rubric(), recipe.model, (), recipe.parameters), store)
     if judge:
-        provider_for(judge_in(judge), store)
+        judging = provider_for(judge_in(judge), store)
+        current_budget().require_enforceable(price_of(judging), judging.model)
     for brief in *baseline.briefs, *added:
         messages_for(template, brief)
     for brief in *(baseline.briefs if both or baseline.needs_regenerating(recipe) else ()), *added:
@@ -164,21 +172,57 @@ def generate(
     briefs, sources, failures = [*baseline.briefs, *added], [], []
     afresh = both or baseline.needs_regenerating(recipe)
     kept = [] if afresh else counted(source.works)
-    for version, wanted, linked in (old, briefs if afresh else added, kept), (prompt, briefs, []):
-        if wanted:
-            written = write_version(store, source.run, version, recipe, wanted, progress, linked)
-            failures += written.failures
-        sources.append(open_source(store, written.run) if wanted else source)
+    # Until all of it is judged, the same request takes up the runs that it has already paid for.
+    request = (
+        source.run.id,
+        str(old),
+        str(prompt),
+        repr(recipe),
+        afresh,
+        [dict(brief.inputs) for brief in added],
+    )
+    attempt = f"generated {store.name} {digest(*request)}"
+    made: dict[str, Any] = drafts.recall(attempt) or {}
+    sides = {"old": (old, briefs if afresh else added, kept), "new": (prompt, briefs, [])}
+    for side, (version, wanted, linked) in sides.items():
+        if not wanted:
+            sources.append(source)
+            continue
+        run = _still_there(store, made[side][0]) if side in made else None
+        if run is None:
+            run, failed = write_version(store, source.run, version, recipe, wanted, progress, linked)
+            made[side] = run.id, failed
+            drafts.remember(attempt, made)
+        failures += [(label, cause) for label, cause in made[side][1]]
+        sources.append(open_source(store, run))
     runs = sources[0].run.id, sources[1].run.id
-    if judge is None:
-        return Generated(str(prompt), runs, [], failures, [])
-    alike = make_alike(sources, judge)
+    alike = make_alike(sources, judge) if judge else None
     try:
-        return Generated(str(prompt), runs, judge_alike(store, alike, progress), failures, alike.adjustments)
+        evaluations = judge_alike(store, alike, progress) if alike else []
     except SansoError as error:
         raise SansoError(
             _("{cause} The generated works are saved as the run {id}.", cause=error, id=runs[1])
         ) from None
+    drafts.remember(attempt, None)
+    return Generated(str(prompt), runs, evaluations, failures, alike.adjustments if alike else [])
+
+
+def estimates(
+    baseline: Baseline, judge: Judge | FrozenJudge, added: Sequence[Work], both: bool
+) -> tuple[Estimate, Estimate]:
+    """The most that writing, and then judging, would take if new texts are as long as the run's own."""
+    own = len(baseline.briefs)
+    texts, judged = (own + len(added)) + (own * both + len(added)), 2 * (own + len(added))
+    sent = sum(estimate_tokens(baseline.prompt.text + as_text(dict(b.inputs))) for b in baseline.briefs)
+    written = sum(estimate_tokens(brief.text) for brief in baseline.briefs)
+    once = estimate(Plan(judge_in(judge), baseline.source.works, "").requests, {})
+    return Estimate(own, 0, sent, written).times(texts / own), once.times(judged / own)
+
+
+def _still_there(store: Store, run_id: str) -> Run | None:
+    with suppress(NotFound):
+        return get_run(store, run_id)
+    return None
 
 
 def save_prompt(store: Store, old: Version, template: Template, message: str = "") -> Version:

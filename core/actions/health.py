@@ -8,7 +8,8 @@ from ..analysis.health import Health, examine
 from ..errors import SansoError
 from ..evaluation import Evaluation
 from ..i18n import _
-from ..judge.providers import open_provider
+from ..judge.model import Judge
+from ..judge.providers import provider_for
 from ..store import Store
 from .probe import Probing
 
@@ -28,4 +29,5 @@ def plan_probes(
         raise SansoError(_("Name a model, or set SANSO_MODEL."))
     if not parameters:
         parameters = evaluation.judge.parameters if model == own else {}
-    return Probing(evaluation, open_provider(model, store), parameters, works)
+    judge = Judge(evaluation.rubric, model, answerer=evaluation.answerer if model == own else "")
+    return Probing(evaluation, provider_for(judge, store), parameters, works)

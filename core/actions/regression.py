@@ -72,13 +72,21 @@ class Regression:
             names = [other for other in names if other == name]
         if not names:
             return Outcome(expectation, "unchecked", _("The rubric has no such quality criterion."))
-        # A mean over fewer criteria would be another figure.
-        means = results.grids["quality"][names].mean(axis=1, skipna=False).dropna().round(9)
+        # A mean without a verdict that is due would be another figure. A skipped criterion is not due.
+        grid, verdicts = results.grids["quality"][names], results.verdicts
+        skipped = verdicts.loc[(verdicts["status"] == "skipped") & verdicts["criterion"].isin(names), "work"]
+        due = len(names) - skipped.value_counts().reindex(grid.index, fill_value=0)
+        means = grid[grid.count(axis=1) == due].mean(axis=1).dropna().round(9)
         if key not in means:
             return Outcome(expectation, "unchecked", _("The reference is not fully judged."))
         if expectation.kind == "never":
             cells = results.cells([key])
-            said = [(name, v.rationale) for name in names for v in cells[key, name] if v.rationale]
+            said = [
+                (name, v.rationale)
+                for name in names
+                for v in cells[key, name]
+                if v.status == "ok" and v.rationale
+            ]
             if not said:
                 return Outcome(expectation, "unchecked", _("The judge gave no rationale."))
             request = misjudgement_request(expectation.misjudgement, said, self.judge.parameters)

@@ -13,7 +13,7 @@ from ..judge.model import Judge, context_of
 from ..judge.providers import Provider
 from ..judge.request import Failure
 from ..judge.review import read_rewrite, rewrite_request
-from ..judge.runner import runner
+from ..judge.runner import Estimate, estimate, runner
 from ..ratings import SOUND, Audit, findings, rating_order
 from ..rubric import Rubric
 from ..rubric.edits import set_value, text_place
@@ -100,10 +100,11 @@ class Rewriter:
         ]
 
     @property
-    def calls(self) -> int:
+    def estimate(self) -> Estimate:
         """For the present wording where it is not yet judged, the suggestion, and the new wording."""
         present = self._preview(self.judge)
-        return present.estimate.calls + 1 + len(present.requests)
+        whole = estimate(present.requests, {})
+        return whole.times((whole.calls + present.estimate.calls + 1) / max(whole.calls, 1))
 
     def suggest(self, attempt: int, progress: Progress) -> Suggestion:
         rubric, name = self.judge.rubric, self.criterion

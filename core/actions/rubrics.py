@@ -13,6 +13,7 @@ from ..judge.model import Judge
 from ..rubric import Rubric, from_yaml, preset, preset_names
 from ..store import Store, registry
 from ..store.frozen import is_frozen, load_frozen
+from ..works import TOOL_STEPS
 from .alike import with_context
 from .works import Source
 
@@ -35,7 +36,10 @@ def resolve_judge(
     chosen = choose_judge(store, rubric, model, inputs, parameters, source.inputs)
     source.require_works()
     if isinstance(chosen, FrozenJudge):
-        source, inputs = with_context(source, chosen.context_for), chosen.judge.inputs
+        criteria = chosen.judge.rubric.criteria.values()
+        optional = {TOOL_STEPS, *(criterion.when.input for criterion in criteria if criterion.when)}
+        inputs = [name for name in chosen.judge.inputs if name not in optional]
+        source = with_context(source, chosen.context_for)
     judge = judge_in(chosen)
     source.require_fields([field for field in inputs or () if field not in judge.rubric.context])
     return source, judge

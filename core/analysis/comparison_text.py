@@ -100,6 +100,15 @@ def notes(comparison: Comparison) -> list[str]:
                 errors,
             )
         )
+    if any(side.unusable for side in comparison.sides):
+        old_count, new_count = (side.unusable for side in comparison.sides)
+        found.append(
+            _(
+                "Failed or unreadable traces are left out: {old:,} before, and {new:,} after.",
+                old=old_count,
+                new=new_count,
+            )
+        )
     if comparison.before.repeats != comparison.after.repeats:
         found.append(_("The repeats differ, and the side with more has more chances of a No."))
     if comparison.rivals > 1:

@@ -33,6 +33,9 @@ class Estimate(NamedTuple):
     input_tokens: int
     output_tokens: int
 
+    def times(self, factor: float) -> "Estimate":
+        return Estimate(*(round(count * factor) for count in self))
+
     def cost(self, price: Price | None) -> float | None:
         """In dollars, with no discount for what the provider may have cached. None if unknown."""
         if not self.calls:

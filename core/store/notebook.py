@@ -10,7 +10,7 @@ from ..i18n import _
 from ..judge.model import Judge
 from ..rubric import LAYERS, Rubric, preset
 from ..verdicts import Verdict, to_frame
-from ..works import input_fields
+from ..works import default_inputs, input_fields
 from .assessments import judge_assessments, to_verdict
 from .connection import Store, reads
 from .runs import Run, set_note
@@ -34,10 +34,12 @@ def read_notebook_evaluation(store: Store, run: Run, layers: Mapping[str, str] |
     verdicts: dict[tuple[str, str], Verdict] = {}
     instructions: dict[str, str] = {}
     models: dict[str, None] = {}
+    ours = False
     for work, info in read_into(store, contents):
         for assessment, note in judge_assessments(info, run.id):
             name = assessment.name
             declared = (assessment.metadata or {}).get("sanso.layer")  # by Sanso's own scorers
+            ours |= declared is not None
             if declared in LAYERS and name not in chosen:
                 placed[name] = declared
             layer = placed.setdefault(name, "requirement" if _LENGTH_CHECK.fullmatch(name) else None)
@@ -59,7 +61,10 @@ def read_notebook_evaluation(store: Store, run: Run, layers: Mapping[str, str] |
         if (work.key, name) not in verdicts
     ]
     model = ", ".join(models) or _("code")
-    judge = Judge(rubric, model, tuple(input_fields(contents.works)))
+    # MLflow's own judges get every input.
+    judge = Judge(
+        rubric, model, default_inputs(contents.works) if ours else tuple(input_fields(contents.works))
+    )
     frame, unplaced = (
         to_frame([*verdicts.values(), *missing]),
         [name for name in names if placed[name] is None],

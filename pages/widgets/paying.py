@@ -2,12 +2,13 @@
 
 from core.errors import SansoError
 from core.i18n import _
-from core.judge.providers import Provider
+from core.judge.providers import Provider, open_provider
 
-from . import model_picker
+from . import data, state
 
 
 def require_same_model(priced: Provider) -> None:
     """A gateway endpoint may have been repointed since the cost was shown."""
-    if model_picker.provider(fresh=True).answerer != priced.answerer:
+    if open_provider(priced.model, state.store()).answerer != priced.answerer:
+        data.refresh()
         raise SansoError(_("The judge model has changed. Check the cost, and try again."))

@@ -67,6 +67,28 @@ def test_an_attempt_that_stopped_is_taken_up_again(run, provider):
     assert len(written(provider)) == 1
 
 
+def test_texts_are_not_written_again_when_judging_stopped(run, provider):
+    api.freeze(run.id, name="strict", rubric=RUBRIC, model="openai:/j")
+    provider.script = lambda call: refusal(401, "No") if call.criterion else writer(call)
+    with pytest.raises(api.SansoError, match="The generated works are saved"):
+        api.generate(run.id, template=VIVID, judge="strict")
+    assert len(written(provider)) == 6
+    provider.script = writer
+    assert len(api.generate(run.id, template=VIVID, judge="strict").evaluations) == 2
+    assert written(provider) == []
+
+
+def test_tools_that_only_the_later_version_uses_reach_the_judge(store, provider):
+    old = api.import_works([api.Work("1", "No idea.", {"topic": "parcel"})], experiment="e", name="old")
+    inputs = {"topic": "parcel", "tool_steps": "Looked it up."}
+    new = api.import_works([api.Work("1", "It is here.", inputs)], experiment="e", name="new")
+    assert api.compare(old.id, new.id, rubric=RUBRIC, model="openai:/j").comparable
+    assert {"Looked it up." in call.prompt for call in provider.calls if call.text == "It is here."} == {True}
+
+    api.freeze(new.id, name="with-tools", rubric=RUBRIC, model="openai:/j")
+    assert api.judge(old.id, rubric="with-tools").errors == 0
+
+
 def test_added_inputs_go_to_both_versions(store, run, provider, tmp_path):
     (tmp_path / "more.csv").write_text("topic,title\ntopic 1,Old\nfog,Fog\n")
     dataset = store.client.create_dataset("extra", run.experiment_id)

@@ -118,7 +118,7 @@ def test_a_rewrite_sees_no_held_out_work_and_is_measured_on_them_apart(store, ex
     rewriter = Rewriter(
         ledger, Judge(RUBRIC, "openai:/judge"), "clear", open_provider("openai:/judge", store), 1
     )
-    promised, suggestion = rewriter.calls, rewriter.suggest(0, Progress())
+    promised, suggestion = rewriter.estimate.calls, rewriter.suggest(0, Progress())
     assert promised == len(provider.calls) == 49
     (prompt,) = [call.prompt for call in provider.calls if not call.criterion]
     assert "Note on w" in prompt and "Nothing is explained." in prompt and "SECRET" not in prompt

@@ -21,7 +21,7 @@ def browser():
         chromium.close()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # finished jobs stay in its sidebar
 def dashboard(tmp_path_factory, mlflow_server, scripted_provider):
     """One dashboard on the real MLflow server, judging through its gateway."""
     server = servers.dashboard(

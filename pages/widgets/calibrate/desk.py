@@ -111,8 +111,9 @@ def draw(desk: Desk) -> None:
     # A key for each work, so that each opens at its top.
     with left.container(key=f"pane-text-{work.key}", height=740, border=False):
         # Only what the judge sees: a title, an id or another input could tell the prompt version.
-        judge = Judge(
-            desk.rubric, "", desk.evaluation.judge.inputs if desk.evaluation else desk.source.inputs
+        ours = desk.evaluation and desk.evaluation.origin in ("judged", "recorded")
+        judge = (
+            desk.evaluation.judge if desk.evaluation and ours else Judge(desk.rubric, "", desk.source.inputs)
         )
         context = {
             desk.rubric.context[name].label or name: value

@@ -6,13 +6,14 @@ import streamlit as st
 
 from core.actions.ratings import Ledger
 from core.actions.rewrite import Rewriter, Suggestion
-from core.i18n import _, ngettext
+from core.i18n import _
 from core.markup.agreement import effect_table
 from core.markup.changes import text_diff
 from core.markup.elements import join, tag
 from core.tasks import Progress, Task
 
-from .. import draft, jobs, model_picker, view
+from .. import draft, jobs, model_picker, paying, view
+from ..evaluate import estimate_text
 from ..notices import guarded, md
 from ..tune.bench import Bench
 
@@ -38,7 +39,7 @@ def draw(bench: Bench, ledger: Ledger, name: str) -> None:
         return
 
     def start() -> None:
-        rewriter.provider = model_picker.provider(fresh=True)
+        paying.require_same_model(rewriter.provider)
         _asking[slot] = jobs.post(_("Suggest a rewrite"), work)
 
     def work(progress: Progress) -> jobs.Finished:
@@ -47,13 +48,15 @@ def draw(bench: Bench, ledger: Ledger, name: str) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(_("Suggest a rewrite"), icon=":material/auto_fix_high:", on_click=guarded(start))
-        cost = ngettext(
-            "For {name}: up to {n} call, with measuring it.",
-            "For {name}: up to {n} calls, with measuring it.",
-            rewriter.calls,
-            name=label,
+        st.caption(
+            md(
+                _(
+                    "For {name}, with measuring it: up to {cost}.",
+                    name=label,
+                    cost=estimate_text(rewriter.estimate),
+                )
+            )
         )
-        st.caption(md(cost))
 
 
 def _show(bench: Bench, slot: Slot, suggestion: Suggestion) -> None:

@@ -15,10 +15,11 @@ from core.actions.generate import Baseline
 from core.actions.works import Source
 from core.errors import SansoError
 from core.files.tables import SUFFIXES
-from core.frozen import judge_in
+from core.frozen import FrozenJudge, judge_in
 from core.generation.recipe import Recipe
-from core.i18n import _, ngettext
-from core.judge.model import read_parameters
+from core.i18n import _
+from core.judge.model import Judge, read_parameters
+from core.judge.providers import open_provider
 from core.store import Store, registry
 from core.store.generation import dataset_inputs, list_datasets
 from core.store.registry import Template, Version
@@ -27,6 +28,7 @@ from core.tasks import Progress
 from core.works import Work
 
 from .. import controls, data, model_picker, state
+from ..evaluate import estimate_text
 from ..notices import md, toast
 from . import judges, landing
 
@@ -71,7 +73,7 @@ def _body(runs: Sequence[Run]) -> None:
         with st.expander(_("Add inputs")):
             added = _added(baseline)
         if picked:
-            st.caption(md(_size(baseline, added, both, len(judge_in(picked[1]).rubric.criteria))))
+            _costs(baseline, recipe, picked[1], added, both)
         with st.container(horizontal=True):
             go = st.button(_("Generate and compare"), type="primary", disabled=not picked)
             if st.button(_("Only save")):
@@ -177,14 +179,15 @@ def _added(baseline: Baseline) -> list[Work]:
     return added
 
 
-def _size(baseline: Baseline, added: Sequence[Work], both: bool, criteria: int) -> str:
-    inputs = len(baseline.briefs) + len(added)
-    return ngettext(
-        "{n} text to generate, and up to {calls:,} judge calls.",
-        "{n} texts to generate, and up to {calls:,} judge calls.",
-        inputs + (inputs if both else len(added)),
-        calls=(len(baseline.source.works) + len(added)) * 2 * criteria,
-    )
+def _costs(
+    baseline: Baseline, recipe: Recipe, judge: Judge | FrozenJudge, added: Sequence[Work], both: bool
+) -> None:
+    writing, judging = generate.estimates(baseline, judge, added, both)
+    with suppress(SansoError):  # a model that is missing or wrong is named on the click
+        cost = estimate_text(writing, open_provider(recipe.model or "", state.store()))
+        st.caption(md(_("Writing: {cost}.", cost=cost)))
+        cost = estimate_text(judging, open_provider(judge_in(judge).model, state.store()))
+        st.caption(md(_("Judging: up to {cost}.", cost=cost)))
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core import settings
+from core.actions.health import plan_probes
 from core.actions.probe import WORKS, Probing
 from core.evaluation import Evaluation
 from core.i18n import _, ngettext
@@ -11,7 +12,7 @@ from core.probes import probes
 from core.tasks import Progress, Task
 from core.works import counted
 
-from .. import controls, data, jobs, model_picker, paying, view
+from .. import controls, data, jobs, model_picker, paying, state, view
 from ..evaluate import estimate_text
 from ..notices import guarded, md
 
@@ -31,7 +32,7 @@ def draw(evaluation: Evaluation) -> None:
     if settings.read_only():
         st.info(_("Probes call a model, so they are off in read-only mode."))
         return
-    if not model_picker.model():
+    if evaluation.origin != "judged" and not model_picker.model():
         st.button(_("Choose a model"), key="probe-model", on_click=controls.open_dialog, args=["model"])
         return
     row = st.container(horizontal=True, vertical_alignment="bottom")
@@ -48,8 +49,14 @@ def draw(evaluation: Evaluation) -> None:
             max_value=most,
             width=140,
         )
-    parameters = model_picker.judge_for(evaluation.rubric, data.source(data.require_run())).parameters
-    probing = Probing(evaluation, model_picker.provider(), parameters, chosen)
+    # The evaluation's own judge is the one to probe. The sidebar's model stands in for a recorded one.
+    stand_in = (
+        None
+        if evaluation.origin == "judged"
+        else model_picker.judge_for(evaluation.rubric, data.source(data.require_run()))
+    )
+    model, parameters = (stand_in.model, stand_in.parameters) if stand_in else (None, None)
+    probing = plan_probes(state.store(), evaluation, model, parameters, chosen)
     if (task := _latest.get(evaluation.run.id)) and not task.done:
         st.info(_("The probes are running. The sidebar shows how far they are."))
         return
@@ -57,7 +64,7 @@ def draw(evaluation: Evaluation) -> None:
         row.button(
             _("Run the probes"), type="primary", on_click=guarded(_start), args=[probing, evaluation.run.id]
         )
-        row.markdown(md(f"{estimate_text(cost)} · {probing.provider.model}"))
+        row.markdown(md(f"{estimate_text(cost, probing.provider)} · {probing.provider.model}"))
     if not (errors := probing.results.errors).empty:
         st.error(md(ngettext("{n} error", "{n} errors", len(errors)) + " · " + errors["rationale"].iloc[0]))
     _show(probing)
