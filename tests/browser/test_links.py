@@ -6,7 +6,7 @@ from core import api
 from tests.support import servers
 from tests.support.works import import_run
 
-PAGES = ["runs", "tune", "", "health", "rate", "agreement", "compare", "present"]
+PAGES = ["runs", "tune", "", "scores", "health", "rate", "agreement", "compare", "present"]
 WRITING = [
     "Import works",
     "Preview",
@@ -30,6 +30,7 @@ def test_links_open_and_call_no_model(new_tab, home, store, provider, read_only)
         for page in reversed(PAGES):
             tab.open(f"{page}?evaluation={judged[0]}&compare={','.join(judged)}&edit=agency_level")
             assert tab.page.get_by_test_id("stAlertContentError").count() == 0, page
+            assert tab.page.get_by_text("Page not found").count() == 0, page
             assert judged[0] in tab.page.url
             offered |= {name for name in WRITING if tab.button(name).count()}
     finally:

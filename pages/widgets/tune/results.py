@@ -65,7 +65,9 @@ def _show(
 def _live(bench: Bench, tab: str) -> None:
     after, before = bench.preview(), bench.preview(bench.baseline) if bench.baseline else None
     with st.container(gap="xsmall"):
-        if before is None:
+        if not (after.outcomes or bench.job) and after.requests:
+            st.info(_("Press Preview, or edit the rubric, to judge these works."))
+        elif before is None:
             st.caption(_("Edit the rubric, and what the edit did shows here."))
         elif state.chosen("baseline") and bench.baseline:
             st.caption(_("Compared with step {n} of the history.", n=bench.baseline.number))
