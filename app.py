@@ -30,7 +30,13 @@ def main() -> None:
         [
             st.Page("pages/runs.py", title=_("Runs"), icon=":material/folder_open:"),
             st.Page("pages/tune.py", title=_("Tune"), icon=":material/tune:"),
-            st.Page("pages/scores.py", title=_("Scores"), icon=":material/bar_chart:", default=True),
+            st.Page(
+                "pages/scores.py",
+                title=_("Scores"),
+                icon=":material/bar_chart:",
+                url_path="home",
+                default=True,
+            ),
             # The default page has no path of its own, and /scores is what people type.
             st.Page("pages/scores.py", title=_("Scores"), url_path="scores", visibility="hidden"),
             st.Page("pages/health.py", title=_("Health"), icon=":material/stethoscope:"),
