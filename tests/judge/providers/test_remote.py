@@ -162,7 +162,9 @@ async def hang(call):
     "fault", [drop, lambda call: refusal(500, "Oops"), lambda call: refusal(429, "Slow")]
 )
 def test_a_passing_fault_is_tried_again(provider, route, fault):
-    provider.script = lambda call: fault(call) if len(provider.calls) <= 4 else GOOD
+    # The gateway closes its own connection after a drop, which can use up the next try as well.
+    faults = 2 if route and fault is drop else 4
+    provider.script = lambda call: fault(call) if len(provider.calls) <= faults else GOOD
     assert verdicts(**route)[0].value == 4
 
 
