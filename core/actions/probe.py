@@ -17,6 +17,7 @@ from ..probes import probes
 from ..tasks import Progress
 from ..works import counted
 from .preview import Preview
+from .waiting import finish
 
 WORKS = 3
 ORIGINAL_CALLS = 3
@@ -59,8 +60,7 @@ class Probing(Preview):
 
     def run(self, progress: Progress) -> Job:
         """Pay for what is missing, and wait for it."""
-        job = progress.follow(self._submit())
-        job.wait_for(self.requests)
+        finish(job := self._submit(), progress)
         return job
 
     def effects(self) -> pd.DataFrame:
