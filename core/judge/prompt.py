@@ -99,14 +99,15 @@ def question_for(judge: Judge, criterion: str) -> Question:
     rubric, words = judge.rubric, _WORDING[judge.rubric.language]
     layer: Layer = rubric.layers[criterion]
     yes_no = layer == "requirement"
+    # All that a layer's criteria share comes first, so a provider reads it once for each work.
     text = _sections(
         (words["scale"], rubric.section(layer).scale),
         (words["anchors"], rubric.section(layer).anchors),
-        (f"{words['criterion']}: {criterion}", rubric.criteria[criterion].text),
         (words["reply"], words["format"] + words["yes_no" if yes_no else "number"]),
+        (f"{words['criterion']}: {criterion}", rubric.criteria[criterion].text),
     )
     schema = YES_NO_SCHEMA if yes_no else NUMBER_SCHEMA
-    return Question(text, schema, judge.parameters, partial(read_answer, layer=layer))
+    return Question(text, schema, judge.parameters, partial(read_answer, layer=layer), layer)
 
 
 def _sections(*sections: tuple[str, str]) -> str:

@@ -49,6 +49,8 @@ class Question:
     parameters: Mapping[str, Any] = field(default_factory=dict)
     read: Callable[[str], object] = str
     """Raises `Unreadable` for a reply that should be asked for again, and never cached."""
+    group: str = ""
+    """Questions of one group begin with the same words."""
 
     @cached_property
     def digest(self) -> str:

@@ -2,8 +2,7 @@
 
 import asyncio
 import threading
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +18,7 @@ from .cache import Cache
 from .gate import Gate
 from .job import Job
 from .meter import Metered, Withheld
+from .order import prefix_order
 from .prices import Price, price_of
 from .providers.base import Provider
 from .request import Failure, Reply, Request
@@ -104,7 +104,7 @@ class Runner:
         resume: Callable[[], None],
     ) -> None:
         gate = self._gates.setdefault(provider.answerer, Gate(provider.capacity))
-        queue = _prefix_order(requests, workers)
+        queue = prefix_order(requests, workers)
 
         async def work() -> None:
             with suppress(Withheld):
@@ -156,21 +156,6 @@ def estimate(requests: Mapping[str, Request], known: Mapping[str, Reply | Failur
     seen = [reply.usage.output for reply in known.values() if isinstance(reply, Reply) and reply.usage.output]
     per_reply = sum(seen) // len(seen) if seen else TYPICAL_REPLY_TOKENS
     return Estimate(len(unpaid), len(requests) - len(unpaid), tokens, len(unpaid) * per_reply)
-
-
-def _prefix_order(requests: Mapping[str, Request], width: int) -> Iterator[str]:
-    """One call per work and schema first, then the rest, which find that prefix in the provider's cache.
-
-    It goes `width` works at a time, so prefixes are still warm and works finish steadily.
-    """
-    by_subject: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for key, request in requests.items():
-        by_subject[request.subject.digest][id(request.question.schema)].append(key)
-    subjects = list(by_subject.values())
-    for start in range(0, len(subjects), width):
-        groups = [keys for subject in subjects[start : start + width] for keys in subject.values()]
-        yield from (keys[0] for keys in groups)
-        yield from (key for keys in groups for key in keys[1:])
 
 
 def runner() -> Runner:

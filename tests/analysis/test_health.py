@@ -153,4 +153,4 @@ def test_the_sample_under_shared_caps_has_a_halo_and_under_the_method_has_none()
         results = Results(plan.judge.rubric, plan.works, to_frame(plan.verdicts(sample.replies())))
         halos[edit and edit.name] = [finding.message for finding in found(results, "halo")]
     assert halos[None] == []
-    assert "in 6 of 9 works" in halos["shared caps"][0]
+    assert "in 4 of 9 works" in halos["shared caps"][0]
