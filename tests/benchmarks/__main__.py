@@ -13,7 +13,7 @@ import time
 import traceback
 from pathlib import Path
 
-from . import judging, pages, scale, teams
+from . import features, judging, pages, scale, teams
 from .lab import Lab, Row
 
 CASES = {
@@ -24,7 +24,7 @@ CASES = {
     "prefix": judging.prefix,
     "start": pages.start,
     "scale": scale.thousand,
-    "features": scale.features,
+    "features": features.features,
     "pages": pages.clicks,
     "runs": pages.many_runs,
     "long": pages.long_works,
@@ -46,6 +46,12 @@ def main():
     parser.add_argument("cases", nargs="*", metavar="CASE", help="default: all but huge")
     parser.add_argument("--quick", action="store_true", help="small sizes, only to see that the cases run")
     parser.add_argument("--no-peers", action="store_true", help="time Sanso alone")
+    parser.add_argument(
+        "--hanna",
+        type=lambda folder: Path(folder).resolve(),
+        metavar="FOLDER",
+        help="HANNA's works.csv, ratings.csv and scores_beluga.csv, for `features` and `pages`",
+    )
     options = parser.parse_args()
     if unknown := set(options.cases) - set(CASES):
         parser.error(f"no such case: {', '.join(sorted(unknown))}")
@@ -53,7 +59,7 @@ def main():
 
     folder, failed = Path(tempfile.mkdtemp(prefix="sanso-benchmarks-")), False
     print(f"{Row('Case', 'Sanso', 'Floor', 'Target', 'Met', 'MLflow', 'promptfoo')}\n{'|---' * 7}|")
-    with Lab(folder, options.quick, peers=not options.no_peers) as lab:
+    with Lab(folder, options.quick, not options.no_peers, options.hanna) as lab:
         for name in options.cases or DEFAULT:
             started = time.monotonic()
             try:

@@ -3,15 +3,19 @@
 import json
 import sys
 import time
+import uuid
 from pathlib import Path
 from typing import Literal
 
 import mlflow
 
-from core.store import connect
-from core.store.runs import get_run
+from core.store import connect, registry
+from core.store.runs import ensure_experiment, get_run
 from core.store.traces import trace_infos
 from tests.support import servers
+from tests.support.provider import completion
+
+from . import study
 
 
 def add_endpoint(provider_url):
@@ -24,6 +28,34 @@ def import_runs(*tables):
     print(
         json.dumps([api.import_works(file, experiment=Path(file).stem, name="works").id for file in tables])
     )
+
+
+def trace_application(works):
+    """An experiment of chat calls that wrote these works, and a prompt of the same name."""
+    store, name = connect(), uuid.uuid4().hex[:8]
+    for template in "Write {{title}}.", "Write {{title}} well.":
+        registry.save_version(store, name, template)
+    mlflow.set_tracking_uri(store.uri)
+    mlflow.set_experiment(experiment_id=ensure_experiment(store, name))
+    for number, line in enumerate(Path(works).read_text().splitlines()):
+        with mlflow.start_span("chat") as span:
+            span.set_inputs({"messages": [{"role": "user", "content": f"Write story {number}."}]})
+            span.set_outputs(completion(json.loads(line)["text"]))
+    print(json.dumps(name))
+
+
+def walk(files, application):
+    from core import api
+
+    seconds = {}
+
+    def step(label, function, *arguments, **options):
+        started = time.monotonic()
+        result = getattr(api, function)(*arguments, **options)
+        seconds[label] = time.monotonic() - started
+        return getattr(result, "run_id", None) or getattr(result, "id", None)
+
+    print(json.dumps([study.walk(step, files, application), seconds]))
 
 
 def add_runs(beside, count):

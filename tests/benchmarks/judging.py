@@ -4,8 +4,9 @@ import math
 from statistics import median
 
 from . import peers
-from .lab import CALLS, Row, make_works
+from .lab import CALLS, Row
 from .model import DELAY
+from .prose import make_works
 from .stopwatch import PLOT, spread
 
 TRIES = 3

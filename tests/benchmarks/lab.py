@@ -5,7 +5,6 @@ This process never imports MLflow, because a child's peak memory starts from its
 
 import json
 import os
-import random
 import signal
 import subprocess
 import sys
@@ -28,7 +27,6 @@ from .stopwatch import TimedTab
 RUBRIC = preset("first-episode-en")
 CALLS = len(RUBRIC.criteria)
 MODEL = "openai:/scripted"
-WORDS = ("gate", "river", "she", "opened", "the", "lantern", "was", "cold", "and", "he", "ran", "north.")
 
 
 class Row(NamedTuple):
@@ -64,26 +62,10 @@ class Done(NamedTuple):
         return json.loads(self.output)
 
 
-def make_works(count, characters=1500):
-    """Rows of a table of works, each `characters` long with its inputs, and in no cache yet."""
-    dice = random.Random()
-
-    def prose(length):
-        return f"{dice.getrandbits(32):x} {' '.join(dice.choices(WORDS, k=length // 3))}"[:length]
-
-    fields = "protagonist", "ability", "world", "episode_goal", "future_plot"
-    return [
-        {"work_id": f"w{i}", "title": f"Title {i}", "text": prose(characters - 300)}
-        | {name: prose(60) for name in fields}
-        for i in range(count)
-    ]
-
-
 class Lab(ExitStack):
-    def __init__(self, folder, quick, peers):
+    def __init__(self, folder, quick, peers, hanna):
         super().__init__()
-        self.folder, self.quick, self.peers = folder, quick, peers
-        self.judged_runs = {}
+        self.folder, self.quick, self.peers, self.hanna = folder, quick, peers, hanna
 
     def size(self, full, quick):
         return quick if self.quick else full
@@ -172,14 +154,6 @@ class Lab(ExitStack):
     def judge(self, run, *options, **settings):
         """It fails on an error verdict, and if MLflow did not keep everything."""
         return self.sanso("judge", run, "--rubric", RUBRIC.name, *options, **settings)
-
-    def judged(self, count):
-        """Works, their import and their evaluation with no delay. Cases share these, to save time."""
-        if count not in self.judged_runs:
-            self.model.reset(delay=0)
-            imported = self.import_works(works := make_works(count))
-            self.judged_runs[count] = works, imported, self.judge(imported.json["run_id"])
-        return self.judged_runs[count]
 
     @contextmanager
     def dashboard(self, tabs=1, **settings):

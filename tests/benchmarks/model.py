@@ -13,11 +13,13 @@ from aiohttp import web
 
 from tests.support.provider import ScriptedProvider
 
+from .prose import quotes, rationale
+
 DELAY = 2
 SHORTEST_PREFIX = 1024
 PEER_REPLIES = {
-    "promptfoo": lambda call: {"reason": "It works.", "pass": True, "score": 0.6},
-    "mlflow": lambda call: {"rationale": "It works.", "result": "yes" if "yes or no" in call.prompt else 3},
+    "promptfoo": lambda call: {"reason": rationale(), "pass": True, "score": 0.6},
+    "mlflow": lambda call: {"rationale": rationale(), "result": "yes" if "yes or no" in call.prompt else 3},
 }
 
 
@@ -52,7 +54,11 @@ class Provider(ScriptedProvider):
     def _reply(self, call):
         self.answered += 1
         self.calls.clear()
-        return json.dumps(PEER_REPLIES[self.peer](call)) if self.peer else None
+        if self.peer:
+            return json.dumps(PEER_REPLIES[self.peer](call))
+        if not call.criterion:
+            return rationale()  # as good as any other text, for a call that generates a work
+        return call.answer(evidence=quotes(call.text), rationale=rationale())
 
     async def _handle(self, request):
         if request.path.endswith("/control"):

@@ -6,8 +6,10 @@ from statistics import median
 
 from tests.support import servers
 
+from .features import sizes, walked
 from .judging import time_edits
-from .lab import Row, make_works
+from .lab import RUBRIC, Row
+from .prose import make_works
 from .stopwatch import PLOT, TimedTab, spread
 
 BARE_PAGE = """
@@ -59,54 +61,73 @@ def start(lab):
     yield Row("The very first start, which creates the store and the sample", f"{first:.1f} s")
 
 
-def tour(tab):
-    """From Scores, through the clicks of a reader, back to Scores."""
-    page = tab.page
-    seconds = {
-        "Requirement": tab.time("Requirement", "Read every No"),
-        "Diagnostic": tab.time("Diagnostic", "there is no mean"),
-        "Quality": tab.time("Quality", "How well does each work", PLOT),
-        "a verdict": tab.time(page.locator(".sanso .scores .cell:visible").first, "", "[role=dialog] mark"),
-    }
+def tour(tab, rubric):
+    """From Scores through every page and its tabs, and back. Seconds by click."""
+    page, seconds = tab.page, {}
+
+    def time(name, target, *signs):
+        seconds[name] = tab.time(target, *signs)
+
+    def visit(name, *signs):
+        time(name, tab.link(name), *signs)
+        tabs = page.get_by_test_id("stMain").get_by_role("tablist").filter(visible=True).first
+        labels = tabs.get_by_role("tab").all_inner_texts()
+        opened = tabs.get_by_role("tab", selected=True).all_inner_texts()
+        for label in [label for label in labels if label not in opened] + opened if len(labels) > 1 else ():
+            time(f"{name} / {label}", tabs.get_by_role("tab", name=label, exact=True))
+
+    visit("Runs", "Find a run")
+    visit("Tune", "Before → after", PLOT)
+    for label in map(rubric.label, rubric.names("quality")[1::-1]):
+        time(f"Tune / {label}", label)
+    visit("Health")
+    visit("Rate")
+    if tab.field("Your name").count():
+        tab.field("Your name").fill("benchmark")
+        time("Rate / Start rating", "Start rating", "has rated")
+    page.locator("form.sheet [role=radiogroup] input").last.check()
+    time("Rate / Save", "Save", "Next work")
+    time("Rate / Next work", "Next work")
+    visit("Agreement")
+    visit("Compare")
+    time("Present", tab.link("Present"), "", "iframe")
+    visit("Scores", "How well does each work", PLOT)
+    time("Scores / a verdict", page.locator(".sanso .scores .cell:visible").first, "", "[role=dialog] mark")
     page.keyboard.press("Escape")
     tab.finished(selector="body:not(:has([role=dialog]))")
-    seconds["Runs"] = tab.time(tab.link("Runs"), "Find a run")
-    seconds["Tune"] = tab.time(tab.link("Tune"), "Before → after", PLOT)
-    seconds["a criterion"] = tab.time("Characterization", "Characterization · characterization")
-    seconds["Three layers"] = tab.time("Three layers", "How well does each work", PLOT)
-    seconds["Before → after"] = tab.time("Before → after", "", PLOT)
-    tab.time("Narrative coherence")
-    seconds["Scores"] = tab.time(tab.link("Scores"), "How well does each work", PLOT)
     return seconds
 
 
 def clicks(lab):
-    """clicks at 100 and 1,000 works, also while a job runs"""
-    small = lab.judged(3)[2].json["run_id"]
-    for count, target in lab.size([(100, 0.3), (1000, 1)], [(30, 0.3)]):
-        _works, imported, judged = lab.judged(count)
-        with lab.dashboard(tabs=2) as [tab, other]:
+    """clicks on every page at 100 and 1,000 works and on HANNA, also while a job runs"""
+    small = walked(lab, 10).runs["evaluation"]
+    for name, size in sizes(lab, *lab.size([100, 1000], [30])).items():
+        study = walked(lab, size)
+        run, count = study.runs["run"], study.files["count"]
+        target = 0.3 if count <= 100 else 1
+        with lab.dashboard(tabs=2, SANSO_MODEL=study.runs["model"]) as [tab, other]:
             # Starting is not counted as opening. Another run is used for it, so this one is not yet cached.
             tab.first_plot(f"?evaluation={small}")
             other.load(f"runs?evaluation={small}", "Find a run")
-            opening = tab.first_plot(f"?evaluation={judged.json['run_id']}")
-            yield Row(f"Open an evaluation of {count:,} works", f"{opening:.2f} s", "", "2 s", opening <= 2)
-            opening = tab.load(f"runs?run={imported.json['run_id']}", "Title 0")
-            yield Row(f"Open a run of {count:,} works", f"{opening:.2f} s", "", "2 s", opening <= 2)
-            tab.tune(imported.json["run_id"], count)
+            opening = tab.first_plot(f"?evaluation={study.runs['evaluation']}")
+            yield Row(f"{name}: open an evaluation", f"{opening:.2f} s", "", "2 s", opening <= 2)
+            opening = tab.load(
+                f"runs?run={run}", "Tune a rubric on this run", ".sanso table [data-pick*=work]"
+            )
+            yield Row(f"{name}: open a run", f"{opening:.2f} s", "", "2 s", opening <= 2)
+            tab.tune(run, count)
             tab.time(tab.link("Scores"), "", PLOT)
-            yield clicks_row(f"Clicks, {count:,} works, all in the preview", tour(tab), target)
-
-            others = {name: tab.time(tab.link(name)) for name in ("Health", "Rate", "Agreement", "Present")}
-            yield clicks_row(f"First visit to the other pages, {count:,} works", others, target)
+            yield clicks_row(
+                f"{name}: first clicks, all works in the preview", tour(tab, study.rubric), target
+            )
+            yield clicks_row(f"{name}: the same clicks again", tour(tab, study.rubric), target)
 
             lab.model.reset()
-            other.start_evaluation(lab.new_run(make_works(600)))
+            other.start_evaluation(lab.new_run(make_works(1200)))
             other.page.close()
-            tab.time(tab.link("Scores"), "", PLOT)
-            seconds = tour(tab)
+            seconds = tour(tab, study.rubric)
             assert tab.job_is_running, "the job ended before the clicks did"
-            yield clicks_row(f"Clicks, {count:,} works, while a job runs", seconds, target)
+            yield clicks_row(f"{name}: the same while a job runs", seconds, target)
 
 
 def many_runs(lab):
@@ -137,4 +158,4 @@ def long_works(lab):
         tab.tune(run, count)
         yield Row(f"{case}: edit to plot", spread(time_edits(lab, tab, count)), "2 s")
         tab.time(tab.link("Scores"), "", PLOT)
-        yield clicks_row(f"{case}: clicks", tour(tab), 0.3)
+        yield clicks_row(f"{case}: clicks", tour(tab, RUBRIC), 0.3)

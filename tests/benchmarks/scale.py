@@ -1,8 +1,8 @@
 """The command line on large runs. Times include starting Python, and the model answers at once."""
 
-import random
-
-from .lab import CALLS, RUBRIC, Row
+from .lab import CALLS, Row
+from .prose import make_works
+from .study import revised
 
 MEGABYTES = 1500
 
@@ -16,7 +16,9 @@ def command_row(case, done):
 
 
 def steps(lab, count):
-    works, imported, judged = lab.judged(count)
+    lab.model.reset(delay=0)
+    imported = lab.import_works(works := make_works(count))
+    judged = lab.judge(imported.json["run_id"])
     yield command_row(f"{count:,} works: import", imported)
     cpu = f", {1000 * judged.cpu / (count * CALLS):.1f} ms of CPU a call"
     yield row(f"{count:,} works: judge", judged.seconds, judged.megabytes, cpu)
@@ -25,10 +27,8 @@ def steps(lab, count):
         tab.load("runs", "Find a run")
         yield row(f"{count:,} works: plot", tab.first_plot(f"?evaluation={evaluation}"), tab.megabytes)
 
-    # A second version of the run, in which one work in ten is new.
-    revised = [work | {"text": work["text"][::-1]} if i % 10 == 0 else work for i, work in enumerate(works)]
     lab.model.reset(delay=0)
-    again = lab.judge(lab.new_run(revised))
+    again = lab.judge(lab.new_run(revised(works)))
     yield command_row(f"{count:,} works: judge, 90% cached", again)
     compared = lab.sanso("compare", evaluation, again.json["run_id"])
     assert compared.json["quality"]["pairs"] == count
@@ -45,27 +45,3 @@ def thousand(lab):
 def ten_thousand(lab):
     """the same with 10,000 works"""
     return steps(lab, lab.size(10_000, 60))
-
-
-def features(lab):
-    """scores, health, ratings and agreement on 1,000 works"""
-    count = lab.size(1000, 30)
-    works, imported, judged = lab.judged(count)
-    dice, evaluation = random.Random(0), judged.json["run_id"]
-    ratings = [
-        {"work_id": work["work_id"], "rater": rater, "criterion": name, "score": dice.randint(1, 5)}
-        for work in works[:100]
-        for rater in ("random 1", "random 2")
-        for name in RUBRIC.names("quality")
-    ]
-    commands = {
-        "scores": ["scores", evaluation],
-        "health": ["health", evaluation],
-        f"import {len(ratings):,} ratings": [
-            *("import", "ratings", lab.table(ratings)),
-            *("--run", imported.json["run_id"]),
-        ],
-        "agreement": ["agreement", evaluation],
-    }
-    for name, arguments in commands.items():
-        yield command_row(f"{count:,} works: {name}", lab.sanso(*arguments))

@@ -71,7 +71,7 @@ class TimedTab(Tab):
 
     def tune(self, run, count):
         """Open Tune, with `count` works in the preview."""
-        self.load(f"tune?run={run}", "Narrative coherence")
+        self.load(f"tune?run={run}", "Before → after")
         chooser = self.page.get_by_role("button", name=re.compile(r"On [\d,]+ works?")).first
         if f"On {count:,} work" not in chooser.inner_text():
             chooser.click()
@@ -82,7 +82,7 @@ class TimedTab(Tab):
         self.field("Narrative coherence · narrative_coherence").fill(text)
 
     def start_evaluation(self, run):
-        self.load(f"tune?run={run}", "Narrative coherence")
+        self.load(f"tune?run={run}", "Before → after")
         self.time("Evaluate", "calls, about")
         self.button("Start").click()
         self.page.get_by_test_id("stSidebar").get_by_text(re.compile(r"of [\d,]+ calls")).first.wait_for()

@@ -11,9 +11,10 @@ from pathlib import Path
 
 from tests.support import servers
 
-from .lab import CALLS, Row, make_works
+from .lab import CALLS, Row
 from .model import DELAY
 from .pages import clicks_row
+from .prose import make_works
 from .stopwatch import PLOT, spread
 
 
