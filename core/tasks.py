@@ -19,7 +19,7 @@ class Progress:
 
     def __init__(self) -> None:
         self.job: Job | None = None
-        self.saved = self.to_save = 0
+        self.saved = self.to_save = self.read = 0
         self._bytes = (0, 0)
         self._cancelled = False
 

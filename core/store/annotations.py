@@ -9,7 +9,7 @@ from mlflow import entities
 from ..expectations import Expectation
 from ..formats import FORMAT, require_readable
 from ..ratings import Audit, Rating
-from .assessments import is_human
+from .records import Assessment
 
 Annotation: TypeAlias = Rating | Audit | Expectation
 IMPORT = "sanso.import"
@@ -40,17 +40,17 @@ def to_assessment(said: Annotation, batch: str = "") -> Any:
     )
 
 
-def from_assessment(assessment: Any, work: str, wordings: Mapping[str, str]) -> Annotation | None:
+def from_assessment(assessment: Assessment, work: str, wordings: Mapping[str, str]) -> Annotation | None:
     """None for anything else on a trace. `wordings` are those of the evaluation that holds the trace."""
-    if not is_human(assessment) or assessment.valid is False:
+    if not (assessment.is_human and assessment.valid):
         return None
-    metadata, name = assessment.metadata or {}, assessment.name
+    metadata, name = assessment.metadata, assessment.name
     require_readable(metadata.get("sanso.format"), name)
-    if name == _EXPECTATION and assessment.expectation is not None:
-        return Expectation(work, **assessment.expectation.value, id=assessment.assessment_id)
-    if assessment.feedback is None or assessment.feedback.value is None:
+    if name == _EXPECTATION and assessment.kind == "expectation":
+        return Expectation(work, **assessment.value, id=assessment.assessment_id)
+    if assessment.kind != "feedback" or assessment.value is None:
         return None
-    rater, value = assessment.source.source_id or "default", assessment.feedback.value
+    rater, value = assessment.source_id or "default", assessment.value
     time = assessment.last_update_time_ms
     if rubric := metadata.get("sanso.audit_of"):
         rationale = metadata.get("sanso.rationale", "")
@@ -60,7 +60,7 @@ def from_assessment(assessment: Any, work: str, wordings: Mapping[str, str]) -> 
         rater,
         name,
         value if isinstance(value, int | float | str) else json.dumps(value),
-        assessment.rationale or "",
+        assessment.rationale,
         metadata.get("sanso.wording") or wordings.get(name, ""),
         tuple(json.loads(metadata.get("sanso.formerly", "[]"))),
         time,

@@ -9,6 +9,7 @@ from mlflow.entities import AssessmentError, AssessmentSource, Feedback
 from ..i18n import _
 from ..rubric import Layer
 from ..verdicts import Usage, Verdict, read_value
+from .records import Assessment, Record
 
 SOURCE_RUN = "mlflow.assessment.sourceRunId"
 
@@ -36,31 +37,23 @@ def to_assessment(verdict: Verdict, run_id: str, model: str | None) -> Feedback:
     )
 
 
-def is_human(assessment: Any) -> bool:
-    return bool(assessment.source.source_type == "HUMAN")
-
-
-def judge_assessments(info: Any, run_id: str) -> list[tuple[Any, str]]:
+def judge_assessments(info: Record, run_id: str) -> list[tuple[Assessment, str]]:
     """What this run's judges said about a trace, each with a note on any override.
 
     A trace can also hold other runs' verdicts and people's ratings under the same names. A person's
     override is a rating, so the judge's own value stands; any other override replaces it.
     """
-    feedback = sorted((a for a in info.assessments if a.feedback is not None), key=lambda a: a.create_time_ms)
+    feedback = sorted((a for a in info.assessments if a.kind == "feedback"), key=lambda a: a.create_time_ms)
     overriding = {a.overrides: a for a in feedback if a.overrides}
     found = []
     for original in feedback:
-        if (
-            is_human(original)
-            or original.overrides
-            or (original.metadata or {}).get(SOURCE_RUN, run_id) != run_id
-        ):
+        if original.is_human or original.overrides or original.metadata.get(SOURCE_RUN, run_id) != run_id:
             continue
         standing = latest = original
         while latest.assessment_id in overriding:
             latest = overriding[latest.assessment_id]
-            standing = standing if is_human(latest) else latest
-        if latest.valid is False:
+            standing = standing if latest.is_human else latest
+        if not latest.valid:
             continue
         note = (
             "" if latest is standing else _("A person changed this to {value} in MLflow.", value=latest.value)
@@ -69,19 +62,17 @@ def judge_assessments(info: Any, run_id: str) -> list[tuple[Any, str]]:
     return found
 
 
-def to_verdict(assessment: Any, note: str, work: str, layer: Layer | None) -> Verdict:
-    metadata = assessment.metadata or {}
-
+def to_verdict(assessment: Assessment, note: str, work: str, layer: Layer | None) -> Verdict:
     def detail(key: str, default: Any) -> Any:
-        return json.loads(metadata[f"sanso.{key}"]) if f"sanso.{key}" in metadata else default
+        return json.loads(assessment.metadata[key]) if key in assessment.metadata else default
 
-    place, raw = (work, layer, assessment.name, detail("repeat", 0)), assessment.feedback.value
-    if assessment.feedback.error or raw is None:
-        cause = assessment.error_message or _("The judge gave no value.")
-        return Verdict(*place, "error", rationale=cause, note=note or detail("reply", ""))
+    place, raw = (work, layer, assessment.name, detail("sanso.repeat", 0)), assessment.value
+    if assessment.error is not None or raw is None:
+        cause = assessment.error or _("The judge gave no value.")
+        return Verdict(*place, "error", rationale=cause, note=note or detail("sanso.reply", ""))
     value = read_value(raw, layer, fractional=True) if layer else raw
     if value is None:
         cause = _("The score {score} is not on the scale.", score=raw)
-        return Verdict(*place, "error", rationale=cause, note=assessment.rationale or "")
-    evidence, usage = tuple(detail("evidence", ())), Usage(**detail("usage", {}))
-    return Verdict(*place, "ok", value, assessment.rationale or "", evidence, usage, note)
+        return Verdict(*place, "error", rationale=cause, note=assessment.rationale)
+    evidence, usage = tuple(detail("sanso.evidence", ())), Usage(**detail("sanso.usage", {}))
+    return Verdict(*place, "ok", value, assessment.rationale, evidence, usage, note)

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -50,6 +50,9 @@ class Store:
             self.client.search_experiments(max_results=1)
         except Exception as error:  # each backend has its own errors
             raise _explain(self, error) from None
+        self.is_database = hasattr(self.tracing.store, "ManagedSessionMaker")
+        if not (self.is_database or hasattr(self.tracing.store, "get_host_creds")):
+            raise SansoError(_("{address} is neither an MLflow server nor a database.", address=self.address))
 
     def link(self, path: str) -> str | None:
         """The address of a page of MLflow's UI, where there is one."""
@@ -131,6 +134,10 @@ def pages(search: Callable[..., Any], *args: Any, **kwargs: Any) -> Iterator[lis
         yield list(page)
         if not (token := page.token):
             return
+
+
+def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def _explain(store: Store, error: Exception) -> SansoError:

@@ -13,6 +13,7 @@ from ..judge.model import Judge, context_of
 from ..judge.plan import skipped
 from ..judge.request import digest
 from ..rubric import Rubric
+from ..tasks import Progress
 from ..verdicts import Status, Verdict, score_of, to_frame
 from ..works import Work, counted
 from .assessments import judge_assessments, to_assessment, to_verdict
@@ -83,14 +84,17 @@ def write_evaluation(
 
 
 @reads
-def read_evaluation(store: Store, run: Run) -> Evaluation:
+def read_evaluation(
+    store: Store, run: Run, progress: Progress | None = None, first: int | None = None
+) -> Evaluation:
+    """With `first`, only so many works of one of Sanso's evaluations are read."""
     run.require_whole()
     if run.kind != "evaluation":
-        return read_notebook_evaluation(store, run)
+        return read_notebook_evaluation(store, run, progress=progress)
     judge, snapshot = judge_of(run), run.note("judge")
     rubric, contents = judge.rubric, RunContents(run)
     verdicts: list[Verdict] = []
-    for work, info in read_into(store, contents):
+    for work, info in read_into(store, contents, progress, first):
         said = [
             to_verdict(assessment, note, work.key, rubric.layers[assessment.name])
             for assessment, note in judge_assessments(info, run.id)
@@ -98,7 +102,7 @@ def read_evaluation(store: Store, run: Run) -> Evaluation:
         ]
         with speaking(rubric.language):
             verdicts += _completed(said, work, rubric, snapshot["origin"])
-    if len(contents.works) < run.size:
+    if len(contents.works) < min(run.size, first or run.size):
         raise SansoError(_("Traces of the run {name} were deleted in MLflow. Evaluate again.", name=run.name))
     details = (snapshot["answerer"], snapshot["origin"], snapshot["repeats"])
     return Evaluation(run, judge, *details, contents.works, to_frame(verdicts), unusable=run.note("unusable"))

@@ -9,6 +9,7 @@ from ..evaluation import Evaluation
 from ..i18n import _
 from ..judge.model import Judge
 from ..rubric import LAYERS, Rubric, preset
+from ..tasks import Progress
 from ..verdicts import Verdict, to_frame
 from ..works import default_inputs, input_fields
 from .assessments import judge_assessments, to_verdict
@@ -26,7 +27,9 @@ def place_criteria(store: Store, run: Run, layers: Mapping[str, str]) -> None:
 
 
 @reads
-def read_notebook_evaluation(store: Store, run: Run, layers: Mapping[str, str] | None = None) -> Evaluation:
+def read_notebook_evaluation(
+    store: Store, run: Run, layers: Mapping[str, str] | None = None, progress: Progress | None = None
+) -> Evaluation:
     """`layers` places criteria for this once."""
     contents, method = RunContents(run), preset("first-episode-en")
     chosen = {**(run.note("layers") or {}), **(layers or {})}
@@ -35,10 +38,10 @@ def read_notebook_evaluation(store: Store, run: Run, layers: Mapping[str, str] |
     instructions: dict[str, str] = {}
     models: dict[str, None] = {}
     ours = False
-    for work, info in read_into(store, contents):
+    for work, info in read_into(store, contents, progress):
         for assessment, note in judge_assessments(info, run.id):
             name = assessment.name
-            declared = (assessment.metadata or {}).get("sanso.layer")  # by Sanso's own scorers
+            declared = assessment.metadata.get("sanso.layer")  # by Sanso's own scorers
             ours |= declared is not None
             if declared in LAYERS and name not in chosen:
                 placed[name] = declared
@@ -46,9 +49,9 @@ def read_notebook_evaluation(store: Store, run: Run, layers: Mapping[str, str] |
             if layer == IGNORED:
                 continue
             verdicts[work.key, name] = to_verdict(assessment, note, work.key, layer)  # the latest stands
-            instructions[name] = instructions.get(name) or (assessment.metadata or {}).get("guideline", "")
-            if assessment.source.source_type == "LLM_JUDGE":
-                models[assessment.source.source_id] = None
+            instructions[name] = instructions.get(name) or assessment.metadata.get("guideline", "")
+            if assessment.source_type == "LLM_JUDGE":
+                models[assessment.source_id] = None
     contents.require_known_shape()
     if not verdicts:
         raise SansoError(_("The run {name} has not been judged yet.", name=run.name))

@@ -15,8 +15,9 @@ from ..i18n import _
 from ..ratings import Audit, Rating, wording_of
 from ..tasks import Progress
 from .annotations import IMPORT, Annotation, from_assessment, to_assessment
-from .connection import NotFound, Store, reads, writes
+from .connection import NotFound, Store, batches, reads, writes
 from .evaluations import judge_of
+from .records import Record, reader
 from .runs import Run, list_runs, set_note
 from .traces import trace_infos
 
@@ -35,19 +36,19 @@ def read_annotations(store: Store, run: Run, keys: Collection[str], copies: bool
             return _PENDING + name in reads(lambda store: store.client.get_run(run_id))(store).data.tags
         return False
 
-    def said_on(info: Any, key: str, wordings: dict[str, str]) -> Iterator[Annotation]:
+    def said_on(info: Record, key: str, wordings: dict[str, str]) -> Iterator[Annotation]:
         for assessment in info.assessments:
-            batch = (assessment.metadata or {}).get(IMPORT)
+            batch = assessment.metadata.get(IMPORT)
             if (said := from_assessment(assessment, key, wordings)) and not (batch and unfinished(batch)):
                 yield said
 
     wanted = set(keys)
-    found = [said for info in _infos(store, list(keys)) for said in said_on(info, info.trace_id, {})]
+    found = [said for info in reader(store).by_id(list(keys)) for said in said_on(info, info.trace_id, {})]
     for other in list_runs(store, run.experiment_id) if copies else ():
         if other.source_id != run.source_id or other.incomplete or other.kind != "evaluation":
             continue
         wordings = _wordings(other)
-        for info in (info for page in trace_infos(store, other) for info in page):
+        for info in (info for page in trace_infos(store, other, people_only=True) for info in page):
             if (key := info.trace_metadata.get("sanso.original")) in wanted:
                 found += said_on(info, key, wordings)
     return found
@@ -59,10 +60,10 @@ def save(store: Store, said: Sequence[Rating | Audit]) -> list[Annotation]:
     if not said:
         return []
     earlier = {}
-    for assessment in store.tracing.get_trace_info(said[0].work).assessments:
+    for assessment in (each for info in reader(store).by_id([said[0].work]) for each in info.assessments):
         if isinstance(old := from_assessment(assessment, said[0].work, {}), Rating | Audit):
             # An import may yet be rolled back, so nothing may depend on its ratings.
-            earlier[old.slot] = None if IMPORT in (assessment.metadata or {}) else assessment.assessment_id
+            earlier[old.slot] = None if IMPORT in assessment.metadata else assessment.assessment_id
     saved: list[Annotation] = []
     for item in said:
         saved.append(stamped := item._replace(time=_now()))
@@ -81,9 +82,13 @@ def save_all(store: Store, run: Run, ratings: Sequence[Rating], progress: Progre
         by_work[rating.work].append(to_assessment(rating._replace(time=now), batch))
     progress.to_save = len(by_work)
 
-    def written() -> list[Any]:
-        on_traces = (a for info in _infos(store, list(by_work)) for a in info.assessments)
-        return [a for a in on_traces if (a.metadata or {}).get(IMPORT) == batch]
+    def written() -> list[tuple[str, str]]:
+        return [
+            (info.trace_id, assessment.assessment_id)
+            for info in reader(store).by_id(list(by_work))
+            for assessment in info.assessments
+            if assessment.metadata.get(IMPORT) == batch
+        ]
 
     store.client.set_tag(run.id, _PENDING + name, "true", synchronous=True)
     try:
@@ -95,8 +100,8 @@ def save_all(store: Store, run: Run, ratings: Sequence[Rating], progress: Progre
             raise SansoError(_("MLflow did not keep every rating, so none was imported. Run this again."))
     except BaseException:
         with suppress(Exception):  # MLflow itself may be what failed; the tag then keeps hiding them
-            for assessment in written():
-                store.tracing.delete_assessment(assessment.trace_id, assessment.assessment_id)
+            for trace_id, assessment_id in written():
+                store.tracing.delete_assessment(trace_id, assessment_id)
         raise
     store.client.delete_tag(run.id, _PENDING + name)
     set_note(store, run.id, "ratings_imported", name)  # tells dashboards to read the ratings again
@@ -123,8 +128,9 @@ def _add(store: Store, info: Any, assessments: list[Any]) -> None:
 
 
 def _infos(store: Store, trace_ids: list[str]) -> Iterator[Any]:
-    for start in range(0, len(trace_ids), _BATCH):
-        yield from store.tracing.store.batch_get_trace_infos(trace_ids[start : start + _BATCH])
+    """MLflow's own objects, which can be sent back to it."""
+    for batch in batches(trace_ids, _BATCH):
+        yield from store.tracing.store.batch_get_trace_infos(batch)
 
 
 def _wordings(evaluation: Run) -> dict[str, str]:

@@ -13,7 +13,7 @@ from ..formats import FORMAT
 from ..i18n import _
 from ..selection import Listed, Period, Selection
 from ..tasks import Progress
-from .connection import NotFound, Store, pages, reads, writes
+from .connection import NotFound, Store, batches, pages, reads, writes
 from .runs import Run, count_traces, get_run, note_tags, prompt_tags, prompts_in
 from .writer import INCOMPLETE
 
@@ -82,10 +82,9 @@ def link_traces(
     }
     run_id = store.client.create_run(experiment_id, tags=tags, run_name=INCOMPLETE + name).info.run_id
     try:
-        for start in range(0, len(traces), _LINK_BATCH):
+        for batch in batches(traces, _LINK_BATCH):
             progress.raise_if_cancelled()
-            batch = [trace.id for trace in traces[start : start + _LINK_BATCH]]
-            store.client.link_traces_to_run(batch, run_id)
+            store.client.link_traces_to_run([trace.id for trace in batch], run_id)
             progress.saved += len(batch)
         if lost := len(traces) - count_traces(store, get_run(store, run_id)):
             raise SansoError(_("MLflow did not keep {n} of the traces whole. Run this again.", n=lost))

@@ -11,14 +11,15 @@ from mlflow.exceptions import MlflowException
 
 from ..errors import SansoError
 from ..i18n import _
+from ..tasks import Progress
 from ..works import Work, as_text
 from . import shapes
-from .connection import Store, pages, reads, writes
+from .connection import Store, reads, writes
+from .records import Record, reader
 from .runs import Run, prompts_in, set_note
 
 CORRECTIONS_TAG = "sanso.context"
 _LONGEST_TAG = 4000
-_SPAN_BATCH = 50
 
 
 class Unusable(NamedTuple):
@@ -45,24 +46,21 @@ class RunContents:
             )
 
 
-def trace_infos(store: Store, run: Run) -> Iterator[list[Any]]:
-    """A run's own and linked traces, oldest first, in pages. They have assessments but no spans."""
-    for page in pages(
-        store.client.search_traces,
-        locations=[run.experiment_id],
-        run_id=run.id,
-        max_results=500,
-        order_by=["timestamp_ms ASC"],
-        include_spans=False,
-    ):
-        yield [trace.info for trace in page if "mlflow.trace.sourceScorer" not in trace.info.tags]
+def trace_infos(
+    store: Store, run: Run, people_only: bool = False, first: int | None = None
+) -> Iterator[list[Record]]:
+    """As `Reader.in_run` gives them, without the traces of a scorer's own calls."""
+    for page in reader(store).in_run(run, people_only, first):
+        yield [info for info in page if "mlflow.trace.sourceScorer" not in info.tags]
 
 
-def read_into(store: Store, contents: RunContents) -> Iterator[tuple[Work, Any]]:
+def read_into(
+    store: Store, contents: RunContents, progress: Progress | None = None, first: int | None = None
+) -> Iterator[tuple[Work, Record]]:
     """Fill in `contents`, giving each work with its trace's info on the way."""
     run = contents.run
     prompts, picked, seen = dict.fromkeys(run.prompts), run.note("fields"), set()
-    for infos in trace_infos(store, run):
+    for infos in trace_infos(store, run, first=first):
         recordings = _recordings(store, [info for info in infos if info.state == "OK"])
         for info in infos:
             if info.trace_id in seen:  # pages shift while a run is still being written
@@ -74,21 +72,23 @@ def read_into(store: Store, contents: RunContents) -> Iterator[tuple[Work, Any]]
                 reason: Any = (
                     "failed" if info.state == "ERROR" else "unknown_shape" if recorded else "unfinished"
                 )
-                contents.unusable.append(Unusable(info.trace_id, reason, (info.request_preview or "")[:200]))
+                contents.unusable.append(Unusable(info.trace_id, reason, info.request_preview[:200]))
                 contents.example = recorded or contents.example
                 continue
             contents.works.append(work)
             contents.example = contents.example or recorded
             prompts.update(dict.fromkeys(prompts_in(info.tags)))
             yield work, info
+        if progress:
+            progress.read = len(seen)
     contents.prompts = list(prompts)
 
 
 @reads
-def read_works(store: Store, run: Run) -> RunContents:
+def read_works(store: Store, run: Run, progress: Progress | None = None) -> RunContents:
     run.require_whole()
     contents = RunContents(run)
-    for _work_and_info in read_into(store, contents):
+    for _work_and_info in read_into(store, contents, progress):
         pass
     return contents
 
@@ -111,31 +111,27 @@ def correct_context(store: Store, run_id: str, corrections: Mapping[str, Mapping
         set_note(store, run_id, "corrected", time.time_ns())
 
 
-def _recordings(store: Store, infos: list[Any]) -> dict[str, dict[str, Any]]:
+def _recordings(store: Store, infos: list[Record]) -> dict[str, dict[str, Any]]:
     """Each trace's whole request and response. Only its root span has them uncut."""
     in_database = [i.trace_id for i in infos if i.tags.get("mlflow.trace.spansLocation") == "TRACKING_STORE"]
     in_files = {info.trace_id for info in infos}.difference(in_database)
 
     def from_file(trace_id: str) -> Any:
         try:
-            return store.tracing.get_trace(trace_id)
+            spans = store.tracing.get_trace(trace_id).data.spans
         except MlflowException as error:
             if error.error_code not in ("NOT_FOUND", "RESOURCE_DOES_NOT_EXIST"):
                 raise
             return None
+        return next((span for span in spans if span.parent_id is None), None)
 
     with ThreadPoolExecutor(8) as pool:
-        traces = list(filter(None, pool.map(from_file, in_files)))
-    for start in range(0, len(in_database), _SPAN_BATCH):
-        traces += store.tracing.store.batch_get_traces(in_database[start : start + _SPAN_BATCH], None)
-    return {
-        trace.info.trace_id: {"inputs": root.inputs, "outputs": root.outputs}
-        for trace in traces
-        if (root := next((span for span in trace.data.spans if span.parent_id is None), None))
-    }
+        roots = dict(zip(in_files, pool.map(from_file, in_files), strict=True))
+    roots |= reader(store).root_spans(in_database)
+    return {key: {"inputs": root.inputs, "outputs": root.outputs} for key, root in roots.items() if root}
 
 
-def _work(info: Any, recorded: dict[str, Any], picked: Mapping[str, Any] | None) -> Work | None:
+def _work(info: Record, recorded: dict[str, Any], picked: Mapping[str, Any] | None) -> Work | None:
     metadata = info.trace_metadata
     ours = "sanso.format" in metadata
     inputs = (

@@ -15,7 +15,7 @@ from ..i18n import _
 from ..judge.job import Cancelled
 from ..tasks import Progress
 from ..works import Work
-from .connection import Store, reads, writes
+from .connection import Store, batches, reads, writes
 from .runs import PROMPTS_TAG, Run, get_run
 from .traces import trace_infos
 
@@ -75,8 +75,8 @@ class RunWriter:
 
     def link(self, trace_ids: Sequence[str]) -> None:
         """Make existing traces part of this run too, without copying them."""
-        for start in range(0, len(trace_ids), _LINK_BATCH):
-            reads(_link)(self.store, self.run, trace_ids[start : start + _LINK_BATCH])
+        for batch in batches(trace_ids, _LINK_BATCH):
+            reads(_link)(self.store, self.run, batch)
         self._written |= dict.fromkeys(trace_ids, 0)
 
     def _flush(self) -> None:
