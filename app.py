@@ -8,6 +8,7 @@ from importlib import import_module
 import streamlit as st
 
 from core import settings
+from pages.widgets.present import plotly_route
 
 settings.prepare_process()
 _loading = threading.Thread(target=import_module, args=["core.actions.evaluate"], daemon=True)
@@ -50,4 +51,4 @@ def main() -> None:
     frame.show(lambda: sidebar.draw(blind=page.url_path == "rate"), page.run)
 
 
-app = st.App(main, lifespan=lifespan)
+app = st.App(main, lifespan=lifespan, routes=[plotly_route.ROUTE])

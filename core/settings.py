@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from pathlib import Path
 
 from .errors import SansoError
@@ -46,6 +47,8 @@ def prepare_process() -> None:
     """Defaults for the dashboard and the CLI. Never for a user's notebook, whose process is theirs."""
     # Python's default collects so often that it costs a fifth of importing MLflow, or of reading a run.
     gc.set_threshold(50_000)
+    # A page gives up the interpreter at every query, and by default waits 5 ms to get it back from a job.
+    sys.setswitchinterval(0.001)
     # MLflow's own retries take minutes to report that it is down.
     os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "3")
     os.environ.setdefault("MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR", "1")

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 # Inputs that say who wrote a text or how, and so would sway a judge. The user can still choose them.
@@ -54,6 +55,7 @@ class Work:
         return (opening[:40] + "…" if len(opening) > 40 else opening) or self.id
 
 
+@lru_cache(maxsize=4096)
 def loose(name: str) -> str:
     """A field's name without the differences in case, width and spacing that people type."""
     return "_".join(unicodedata.normalize("NFKC", name).casefold().replace("-", " ").split())

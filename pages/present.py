@@ -10,15 +10,13 @@ subject = picking.chosen(data.require_run())
 if subject is None:
     evaluations.pick(_("Present"))  # says how to get an evaluation
     raise data.NothingToShow
-if picking.is_arriving():
-    preview.forget()
 
 toolbar = st.container(horizontal=True, vertical_alignment="center")
 with toolbar:
     st.title(_("Present"), width="content")
     picking.draw(subject)
     disclosure = preview.options()
-html = preview.build(subject, disclosure)
+report = preview.build(subject, disclosure)
 with toolbar:
-    preview.download(html, subject)
-preview.show(html)
+    preview.download(report, subject)
+preview.show(report)

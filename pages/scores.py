@@ -8,7 +8,7 @@ from core.markup.scores import layer_cards
 from pages.widgets import evaluate, evaluations, layers, reader, view
 from pages.widgets.calibrate import files
 
-evaluation = evaluations.pick(_("Scores"))
+evaluation = evaluations.pick(_("Scores"), meanwhile=layers.first_works)
 results = evaluation.results
 
 view.html(layer_cards(results), "cards")

@@ -55,8 +55,12 @@ class Calibration:
         }
 
 
-def calibration_of(store: Store, evaluation: Evaluation) -> dict[str, Any] | None:
+def calibration_of(
+    store: Store, evaluation: Evaluation, known: Calibration | None = None
+) -> dict[str, Any] | None:
     """The agreement at this moment as plain data, or None if no judged work has a rating.
+
+    `known` spares reading the ratings again.
 
     - `format`, and how many `works`, `raters` and `ratings` the figures are over.
     - `criteria`: for each rated criterion, `layer`, `n` (works), `exact` and `within_one` (shares of 1),
@@ -66,5 +70,5 @@ def calibration_of(store: Store, evaluation: Evaluation) -> dict[str, Any] | Non
     - `held_out`: for each criterion, `n`, `exact`, `kappa` and `kendall` on held-out works. May be empty.
     - `audits`: for each criterion, the count of each of `ratings.findings()` under this rubric version.
     """
-    calibration = Calibration(evaluation.results, Ledger(store, evaluation.run, evaluation.works))
+    calibration = known or Calibration(evaluation.results, Ledger(store, evaluation.run, evaluation.works))
     return calibration.to_data() if calibration.works else None

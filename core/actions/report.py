@@ -2,11 +2,12 @@
 
 import random
 import uuid
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from ..analysis.health import examine
-from ..analysis.results import Results
+from ..analysis.results import Results, remembered
 from ..errors import SansoError
 from ..evaluation import Evaluation
 from ..i18n import LANGUAGES, _, speaking
@@ -16,7 +17,7 @@ from ..rubric import Rubric, from_yaml
 from ..store import Store, registry
 from ..store.connection import NotFound
 from ..store.frozen import load_frozen
-from .calibration import calibration_of
+from .calibration import Calibration, calibration_of
 from .compare import compare
 
 MOST_EXAMINED = 1000
@@ -32,8 +33,12 @@ def report(
     disclosure: Disclosure,
     pair_on: list[str] | None = None,
     rivals: int = 1,
+    calibrations: Mapping[str, Calibration] | None = None,
 ) -> str:
-    """The HTML of a report on one evaluation, or on `other` against it. It writes nothing."""
+    """The HTML of a report on one evaluation, or on `other` against it. It writes nothing.
+
+    `calibrations` are those at hand, by run id.
+    """
     if language not in LANGUAGES:
         raise SansoError(_("The language is one of: {known}.", known=", ".join(LANGUAGES)))
     if evaluation.unplaced:
@@ -47,13 +52,14 @@ def report(
         subject = with_titles(sides[-1])
         # Ratings of the earlier version vouch for the judge too, if it is the same judge.
         rated = sides[::-1] if comparison and comparison.comparable else sides[-1:]
-        examined = _sampled(subject.results)
+        whole = (other or evaluation).results
+        examined = _sample(whole) or whole
         contents = Contents(
             subject,
             comparison,
-            examine(examined),
+            examine(examined, subject.results.by_key),
             len(examined.works),
-            _human_check(store, rated),
+            _human_check(store, rated, calibrations or {}),
             {side.rubric.digest: saved for side in sides if (saved := _saved_as(store, side.rubric))},
             disclosure,
         )
@@ -81,12 +87,14 @@ def save(html: str, path: Path) -> None:
         raise SansoError(_("Cannot write {path}: {cause}.", path=path, cause=error.strerror)) from None
 
 
-def _human_check(store: Store, sides: list[Evaluation]) -> HumanCheck | None:
+def _human_check(
+    store: Store, sides: list[Evaluation], known: Mapping[str, Calibration]
+) -> HumanCheck | None:
     """The agreement over the most works: from today's ratings, or from when the judge was frozen."""
     checks = [
         HumanCheck(_("These are ratings of the works in {name}.", name=side.run.name), figures)
         for side in sides
-        if (figures := calibration_of(store, side))
+        if (figures := calibration_of(store, side, known.get(side.run.id)))
     ]
     for name in dict.fromkeys(side.judge.frozen_as for side in sides if side.judge.frozen_as):
         with suppress(NotFound):
@@ -97,11 +105,12 @@ def _human_check(store: Store, sides: list[Evaluation]) -> HumanCheck | None:
     return max(checks, key=lambda check: check.figures["works"], default=None)
 
 
-def _sampled(results: Results) -> Results:
-    """The same random works each time. References are drawn apart, so that a few are never missed."""
+@remembered
+def _sample(results: Results) -> Results | None:
+    """None if there are few enough. References are drawn apart, so that a few are never missed."""
     groups = [[work for work in results.works if work.reference == kind] for kind in (False, True)]
     if max(map(len, groups)) <= MOST_EXAMINED:
-        return results
+        return None
     works = [
         work for group in groups for work in random.Random(0).sample(group, min(len(group), MOST_EXAMINED))
     ]

@@ -1,16 +1,21 @@
 """Verdicts with their rubric and works: what every view shows, stored or previewed."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import pandas as pd
+from cachetools import cached
 
 from ..rubric import LAYERS, Layer, Rubric
 from ..verdicts import Verdict
 from ..works import Work, counted
 from . import layers
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,3 +58,8 @@ class Results:
         for verdict in map(Verdict._make, rows.itertuples(index=False, name=None)):
             found[verdict.work, verdict.criterion].append(verdict)
         return found
+
+
+def remembered(function: Callable[[Results], T]) -> Callable[[Results], T]:
+    """Computes once for each `Results`, and forgets along with it."""
+    return cached(WeakKeyDictionary(), key=lambda results: results)(function)

@@ -9,7 +9,7 @@ from ..analysis.comparison_text import count_text, range_text, signed
 from ..i18n import _
 from ..rubric import Layer
 from ..verdicts import SCALE
-from .distributions import mean_histogram
+from .distributions import mean_histogram, score_bars
 from .style import ROW_HEIGHT, figure, plain, wrapped
 
 MOST_ROWS = 20
@@ -76,26 +76,19 @@ def pair_bars(comparison: Comparison, rows: slice = slice(MOST_ROWS)) -> go.Figu
     positions = list(range(len(ranked)))
     traces = []
     for side, evaluation in enumerate(comparison.sides):
-        table = evaluation.results.quality[layers.POINTS]
-        counts = [table.loc[[work.key for work in pair[side]]].sum() for pair, _old, _new in ranked]
+        row_of = {work.key: row for row, (pair, _old, _new) in enumerate(ranked) for work in pair[side]}
+        counts = evaluation.results.quality.loc[list(row_of), layers.POINTS].groupby(row_of.get).sum()
+        shares = counts.div(counts.sum(axis=1), axis=0)
         for column, point in zip(layers.POINTS, SCALE, strict=True):
+            present = counts.index[counts[column] > 0]  # an empty bar takes as long to draw as any other
             traces.append({
-                "type": "bar",
-                "orientation": "h",
-                "x": [row[column] / max(row.sum(), 1) for row in counts],
-                "y": positions,
+                **score_bars(point, palette.QUALITY, counts[column][present]),
+                "x": shares[column][present].tolist(),
+                "y": present.tolist(),
                 "xaxis": ("x", "x2")[side],
                 "yaxis": ("y", "y2")[side],
-                "width": 0.76,
-                "customdata": [pair.after[0].key for pair, _old, _new in ranked],
-                "text": [f"{point}×{row[column]:,}" if row[column] else "" for row in counts],
+                "customdata": [ranked[row][0].after[0].key for row in present],
                 "hovertemplate": "%{text}<extra></extra>",
-                "textposition": "inside",
-                "insidetextanchor": "middle",
-                "textangle": 0,
-                "textfont": {"color": palette.QUALITY[point][1], "size": 12},
-                "marker": {"color": palette.QUALITY[point][0]},
-                "unselected": {"marker": {"opacity": 1}},
             })  # fmt: skip
     labels = [wrapped(pair.label) for pair, _old, _new in ranked]
     means = [

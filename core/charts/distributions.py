@@ -1,6 +1,6 @@
 """Per-work score distributions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -66,6 +66,23 @@ def mean_histogram(series: Mapping[str, Results]) -> go.Figure:
     )
 
 
+def score_bars(point: int, colours: Mapping[int, tuple[str, str]], counts: Iterable[int]) -> dict[str, Any]:
+    """How one point of the scale looks in rows of stacked bars."""
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "name": str(point),
+        "width": 0.76,
+        "text": [f"{point}×{count:,}" if count else "" for count in counts],
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "textfont": {"color": colours[point][1], "size": 12},
+        "marker": {"color": colours[point][0]},
+        "unselected": {"marker": {"opacity": 1}},
+    }
+
+
 def _work_axis(works: Sequence[Work]) -> tuple[list[str], list[float]]:
     """Labels and positions, with a gap above the references."""
     gap = 0.4 if any(not work.reference for work in works) else 0
@@ -82,23 +99,13 @@ def _bars(
     right_labels: Sequence[str] = (),
 ) -> go.Figure:
     traces = [
-        {
-            "type": "bar",
-            "orientation": "h",
-            "name": str(point),
+        score_bars(point, colours, rows[column])
+        | {
             "x": rows[column].tolist(),
             "y": list(positions),
-            "width": 0.76,
             "customdata": list(rows.index),
-            "text": [f"{point}×{count:,}" if count else "" for count in rows[column]],
             "hovertext": list(map(plain, labels)),
             "hovertemplate": "%{hovertext}<br>%{text}<extra></extra>",
-            "textposition": "inside",
-            "insidetextanchor": "middle",
-            "textangle": 0,
-            "textfont": {"color": colours[point][1], "size": 12},
-            "marker": {"color": colours[point][0]},
-            "unselected": {"marker": {"opacity": 1}},
         }
         for column, point in zip(layers.POINTS, SCALE, strict=True)
     ]

@@ -73,9 +73,10 @@ class Contents:
 
 def without_credentials(evaluation: Evaluation) -> Evaluation:
     run, judge = evaluation.run, evaluation.judge
-    return replace(
-        evaluation, run=replace(run, name=redact(run.name)), judge=replace(judge, model=redact(judge.model))
-    )
+    name, model = redact(run.name), redact(judge.model)
+    if (name, model) == (run.name, judge.model):
+        return evaluation  # with all that has been worked out from it
+    return replace(evaluation, run=replace(run, name=name), judge=replace(judge, model=model))
 
 
 def with_titles(evaluation: Evaluation) -> Evaluation:

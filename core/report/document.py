@@ -4,6 +4,7 @@ import hashlib
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 from markupsafe import Markup
 
@@ -27,7 +28,8 @@ def body(contents: Contents) -> Markup:
 
 
 def document(contents: Contents) -> str:
-    scripts, hashes = _scripts()
+    own_script = (_HERE / "report.js").read_text(encoding="utf-8")
+    hashes = " ".join(f"'{_hash(source)}'" for source in (plotly_source(), own_script))
     # The browser itself then refuses any request, and any script but these.
     policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src {hashes}"
     head = [
@@ -39,16 +41,31 @@ def document(contents: Contents) -> str:
         tag("style", Markup(stylesheet() + (_HERE / "report.css").read_text(encoding="utf-8"))),
     ]
     full_screen = tag("button", _("Full screen"), id="full-screen", type="button", hidden="hidden")
-    page = tag("head", join(head)), tag("body", full_screen, body(contents), scripts)
+    scripts = Markup(_inline_plotly()), tag("script", Markup(own_script))
+    page = tag("head", join(head)), tag("body", full_screen, body(contents), *scripts)
     return "<!doctype html>\n" + str(tag("html", *page, lang=i18n.current()))
 
 
+def with_linked_plotly(html: str, address: str) -> str:
+    """The same report with Plotly's 5 MB left out. `report.js` fetches them from `address`, once."""
+    digest = _hash(plotly_source())
+    # The policy admits a linked script by its hash too. In the address, the hash keeps old copies apart.
+    link = tag("span", id="plotly", data_src=f"{address}?{quote(digest)}", data_integrity=digest)
+    return html.replace(_inline_plotly(), link, 1)
+
+
 @cache
-def _scripts() -> tuple[Markup, str]:
-    """Plotly and the code that calls it, and their hashes."""
+def plotly_source() -> str:
     from plotly.offline import get_plotlyjs
 
-    sources = [get_plotlyjs(), (_HERE / "report.js").read_text(encoding="utf-8")]
-    hashes = (b64encode(hashlib.sha256(source.encode()).digest()).decode() for source in sources)
-    scripts = join(tag("script", Markup(source)) for source in sources)
-    return scripts, " ".join(f"'sha256-{digest}'" for digest in hashes)
+    return str(get_plotlyjs())
+
+
+@cache
+def _inline_plotly() -> str:
+    return f"<script>{plotly_source()}</script>"
+
+
+@cache
+def _hash(source: str) -> str:
+    return f"sha256-{b64encode(hashlib.sha256(source.encode()).digest()).decode()}"

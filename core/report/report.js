@@ -42,9 +42,15 @@ function labelsAbove(layout, bars, size) {
 
 let drawnAt = 0;
 function drawForScreen() {
-  if (matchMedia("print").matches || innerWidth === drawnAt) return;
+  if (!window.Plotly || matchMedia("print").matches || innerWidth === drawnAt) return;
   drawnAt = innerWidth;
   for (const chart of charts) draw(chart, chart.clientWidth, parseFloat(getComputedStyle(chart).fontSize));
+}
+const linked = document.querySelector("#plotly")?.dataset;
+if (linked) {
+  // In the dashboard the text is painted first, and does not wait for the charts further down.
+  const script = Object.assign(document.createElement("script"), { ...linked, onload: drawForScreen });
+  requestAnimationFrame(() => setTimeout(() => document.body.append(script), 50));
 }
 drawForScreen();
 addEventListener("resize", () => requestAnimationFrame(drawForScreen));

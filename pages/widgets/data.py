@@ -1,7 +1,9 @@
 """What pages read from MLflow, cached until it changes."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -16,6 +18,13 @@ from core.store.runs import Run
 from core.store.traces import RunContents, read_works
 
 from . import notices, state
+from .loading import Reads
+
+FIRST_WORKS = 20
+# More works than these take a second or longer to read.
+_MANY_ON_A_SERVER, _MANY_IN_A_DATABASE = 200, 2000
+_contents: Reads[RunContents] = Reads(12, seconds=900)
+_evaluations: Reads[Evaluation] = Reads(16)
 
 
 def epoch() -> float:
@@ -32,7 +41,7 @@ def reread_everything() -> None:
     """For changes that leave no mark on a run, such as an override in MLflow's UI."""
     refresh()
     _contents.clear()
-    _evaluation.clear()
+    _evaluations.clear()
 
 
 def experiments() -> dict[str, str]:
@@ -107,11 +116,21 @@ def source(run: Run) -> Source:
     return open_source(state.store(), run, read=_read_works)
 
 
-def evaluation(run_id: str) -> Evaluation:
+def evaluation(run_id: str, meanwhile: Callable[[Evaluation], None] | None = None) -> Evaluation:
+    """`meanwhile` draws the first works of a large evaluation, until all of it has been read."""
     store = state.store()
     run = runs.get_run(store, run_id)
-    with st.spinner(_("Reading the verdicts…")):
-        return _evaluation(store, run, _version(store, run, "layers"), i18n.current())
+    size = runs.count_traces(store, run)
+    key = _version(store, run, size, "layers"), i18n.current()
+    is_slow = run.size > (_MANY_IN_A_DATABASE if store.is_database else _MANY_ON_A_SERVER)
+    place = None
+    if meanwhile and is_slow and not _evaluations.has(key):
+        with (place := st.empty()).container():
+            meanwhile(read_evaluation(store, run, first=FIRST_WORKS))
+    found = _evaluations.get(key, partial(read_evaluation, store, run), _("Reading the verdicts…"), size)
+    if place:
+        place.empty()
+    return found
 
 
 class NothingToShow(Exception):
@@ -135,13 +154,16 @@ def _first_run() -> Run | None:
 
 
 def _read_works(store: Store, run: Run) -> RunContents:
-    with st.spinner(_("Reading the works…")):
-        return replace(_contents(store, run, _version(store, run, "corrected")), run=run)
+    size = runs.count_traces(store, run)
+    key = _version(store, run, size, "corrected")
+    return replace(
+        _contents.get(key, partial(read_works, store, run), _("Reading the works…"), size), run=run
+    )
 
 
-def _version(store: Store, run: Run, note: str) -> tuple[object, ...]:
+def _version(store: Store, run: Run, size: int, note: str) -> tuple[object, ...]:
     notes = (run.tags.get(f"sanso.{name}") for name in (note, "fields"))
-    return store.address, run.id, run.status, runs.count_traces(store, run), *notes
+    return store.address, run.id, run.status, size, *notes
 
 
 @st.cache_resource(ttl=60, show_spinner=False)
@@ -162,13 +184,3 @@ def _count(_store: Store, _run: Run, run_id: str, epoch: float) -> int:
 @st.cache_resource(ttl=600, show_spinner=False)
 def _prompts(_store: Store, _run: Run, run_id: str, epoch: float) -> list[str]:
     return runs.first_trace_prompts(_store, _run)
-
-
-@st.cache_resource(ttl=900, max_entries=12, show_spinner=False)
-def _contents(_store: Store, _run: Run, version: tuple[object, ...]) -> RunContents:
-    return read_works(_store, _run)
-
-
-@st.cache_resource(max_entries=16, show_spinner=False)
-def _evaluation(_store: Store, _run: Run, version: tuple[object, ...], language: str) -> Evaluation:
-    return read_evaluation(_store, _run)

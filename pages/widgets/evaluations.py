@@ -1,5 +1,6 @@
 """Picking one of the run's evaluations, and saying where its verdicts came from."""
 
+from collections.abc import Callable
 from urllib.parse import quote
 
 import streamlit as st
@@ -15,7 +16,7 @@ from . import controls, data, state, view
 from .notices import md
 
 
-def pick(title: str) -> Evaluation:
+def pick(title: str, meanwhile: Callable[[Evaluation], None] | None = None) -> Evaluation:
     """Draw the page's heading with the picker, and give the chosen evaluation."""
     run = data.require_run()
     found = {other.id: other for other in data.evaluations_of(run)}
@@ -30,7 +31,7 @@ def pick(title: str) -> Evaluation:
     with picker:
         choices = {other.id: label(other) for other in found.values()}
         controls.select(_("Evaluation"), "evaluation", choices, chosen, _choose, label_visibility="collapsed")
-    evaluation = data.evaluation(chosen)
+    evaluation = data.evaluation(chosen, meanwhile)
     state.choose(evaluation=chosen)
     describe(evaluation)
     if evaluation.unplaced:

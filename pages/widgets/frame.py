@@ -20,6 +20,12 @@ from . import data, notices, state
 
 _HERE = Path(__file__).parent
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_NEEDED_LATER = (
+    "core.judge.providers.remote",
+    "scipy.stats",
+    "sklearn.metrics",
+    "sklearn.feature_extraction.text",
+)
 
 
 def begin() -> None:
@@ -82,7 +88,7 @@ def _warm_up_once() -> None:
     """Once the first page is out, import what later clicks would wait for."""
 
     def warm_up() -> None:
-        for module in "core.judge.providers.remote", "scipy.stats":
+        for module in _NEEDED_LATER:
             import_module(module)
         gc.freeze()  # keeps the collector from walking the libraries' objects in the middle of a job
 

@@ -8,6 +8,7 @@ import streamlit as st
 from core.analysis import layers
 from core.analysis.results import Results
 from core.charts import distributions
+from core.evaluation import Evaluation
 from core.i18n import _, ngettext
 from core.markup import scores
 from core.markup.elements import pick, table, work_name
@@ -15,6 +16,7 @@ from core.rubric import LAYERS, Layer, layer_title
 from core.works import Work, matching
 
 from . import controls, reader, view
+from .notices import md
 
 PAGE = 20
 PINNED_REFERENCES = 10
@@ -30,6 +32,17 @@ def draw(results: Results, key: str) -> None:
         {"requirement": _requirement, "quality": _quality, "diagnostic": _diagnostic}[layer](
             results, f"{key}-{layer}"
         )
+
+
+def first_works(evaluation: Evaluation) -> None:
+    """Rows alone: a figure over so few works would pass for the whole run's."""
+    results = evaluation.results
+    note = _("The first {part:,} of {whole:,} works", part=len(results.works), whole=evaluation.run.size)
+    st.caption(md(f"{note} · {evaluation.provenance}"))
+    if results.rubric.names("quality"):
+        view.chart(distributions.quality_bars(results, results.works), "first-works")
+    elif layers_present := list(results.rubric.layers.values()):
+        view.html(scores.layer_table(results, layers_present[0], results.works), "first-works")
 
 
 def errors(results: Results, key: str) -> None:

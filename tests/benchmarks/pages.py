@@ -90,7 +90,7 @@ def tour(tab, rubric):
     time("Rate / Next work", "Next work")
     visit("Agreement")
     visit("Compare")
-    time("Present", tab.link("Present"), "", "iframe")
+    time("Present", tab.link("Present"), "", "iframe[srcdoc]")
     visit("Scores", "How well does each work", PLOT)
     time("Scores / a verdict", page.locator(".sanso .scores .cell:visible").first, "", "[role=dialog] mark")
     page.keyboard.press("Escape")

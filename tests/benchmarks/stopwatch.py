@@ -15,6 +15,9 @@ PATIENCE_MS = 300_000
 WATCH = f"""
 const watch = window.watch = {{ clicked: 0, changed: 0, plotted: 0 }};
 addEventListener("pointerdown", (e) => Object.assign(watch, {{ clicked: e.timeStamp, changed: 0 }}), true);
+// The report is in a frame. It counts as shown once its text is painted; its charts are further down.
+if (window !== top) new PerformanceObserver(() => (top.watch.changed = top.performance.now()))
+  .observe({{ type: "paint", buffered: true }});
 new MutationObserver((changes) => {{
   const inPage = ({{ target }}) => (target.closest ? target : target.parentElement)
     ?.closest("[data-testid=stMain], [role=dialog]");
@@ -70,11 +73,12 @@ class TimedTab(Tab):
         return self.page.get_by_test_id("stTopNavLink").filter(has_text=page)
 
     def tune(self, run, count):
-        """Open Tune, with `count` works in the preview."""
+        """Open Tune, with `count` works in the preview, less any that are held out."""
         self.load(f"tune?run={run}", "Before → after")
         chooser = self.page.get_by_role("button", name=re.compile(r"On [\d,]+ works?")).first
         if f"On {count:,} work" not in chooser.inner_text():
             chooser.click()
+            count = min(count, int(self.field("How many of").get_attribute("max")))
             self.fill("How many of", str(count)).page.keyboard.press("Escape")
             self.finished(f"On {count:,} work")
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from core import api
+from core.report.document import with_linked_plotly
 from tests.support import servers
 from tests.support.reports import evaluated, work_of
 
@@ -67,7 +68,8 @@ def test_present_opens_a_linked_comparison_and_downloads_what_it_shows(store, ho
             tab.button("Download").click()
         saved = download.value.path().read_text(encoding="utf-8")
         assert download.value.suggested_filename == "report-v2.html"
-        assert saved == tab.page.locator("iframe").get_attribute("srcdoc")
+        shown = tab.page.locator("iframe").get_attribute("srcdoc")
+        assert shown == with_linked_plotly(saved, "report-plotly.js") != saved
         assert "QuotedOWN" not in saved
 
         tab.select("Baseline", "No comparison")

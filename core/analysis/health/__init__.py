@@ -1,23 +1,14 @@
 """The ways a judge fails, found in its verdicts with no model call and no human rating."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ...works import Work
 from ..results import Results
 from . import reasons, retelling, scores
 from .finding import KINDS, Excerpt, Finding, Kind, Unchecked, kind_title
 
 __all__ = ["KINDS", "Excerpt", "Finding", "Health", "Kind", "Unchecked", "examine", "kind_title"]
-
-_CHECKS = (
-    scores.halo,
-    reasons.repeated_complaint,
-    scores.no_separation,
-    scores.saturated,
-    scores.unstable,
-    reasons.ungrounded,
-    scores.length_bias,
-    retelling.retold,
-)
 
 
 @dataclass(frozen=True)
@@ -33,8 +24,19 @@ class Health:
         return [kind for kind in KINDS if kind not in said]
 
 
-def examine(results: Results) -> Health:
-    outcomes = [outcome for check in _CHECKS for outcome in check(results)]
+def examine(results: Results, named: Mapping[str, Work] | None = None) -> Health:
+    """Messages call a work by its label in `named`, if that is given."""
+    named = named or results.by_key
+    outcomes = [
+        *scores.halo(results),
+        *reasons.repeated_complaint(results, named),
+        *scores.no_separation(results),
+        *scores.saturated(results),
+        *scores.unstable(results),
+        *reasons.ungrounded(results),
+        *scores.length_bias(results),
+        *retelling.retold(results, named),
+    ]
     findings = [outcome for outcome in outcomes if isinstance(outcome, Finding)]
     return Health(
         sorted(findings, key=lambda finding: finding.tentative),

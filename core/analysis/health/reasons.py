@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from ...i18n import _
 from ...works import Work, as_text
 from ..quotes import locate
-from ..results import Results
+from ..results import Results, remembered
 from .finding import Excerpt, Finding, Outcome, Unchecked, listed, texts_of
 from .scores import SCALE_PLACE
 from .terms import sentences, terms
@@ -36,21 +37,14 @@ class _Reason(NamedTuple):
     text: str
 
 
-def repeated_complaint(results: Results) -> Iterator[Outcome]:
+def repeated_complaint(results: Results, named: Mapping[str, Work]) -> Iterator[Outcome]:
     """One word of complaint in most of a work's quality rationales. References are read too."""
-    reasons = _quality_reasons(results)
-    readable = {key: said for key, said in reasons.items() if len(said) >= FEWEST_RATIONALES}
+    readable, charged = _complaints(results)
     if not readable:
         message = _("Repeated complaints need {n} quality rationales for a work.", n=FEWEST_RATIONALES)
         yield Unchecked("halo", message)
         return
-    habits = _habits([reason for said in reasons.values() for reason in said])
-    charged = {
-        key: excerpts
-        for key, said in readable.items()
-        if (excerpts := _charges(results.by_key[key], said, habits))
-    }
-    everywhere = any(len(excerpts) == len(readable[key]) for key, excerpts in charged.items())
+    everywhere = any(len(excerpts) == readable[key] for key, excerpts in charged.items())
     if not everywhere and len(charged) < COMPLAINT_WORKS_SHARE * len(readable):
         return
     worst = sorted(charged, key=lambda key: -len(charged[key]))
@@ -59,10 +53,10 @@ def repeated_complaint(results: Results) -> Iterator[Outcome]:
         " For {work}, “{word}” comes up in {times} of {total} quality rationales.",
         count=len(charged),
         n=len(readable),
-        work=results.by_key[worst[0]].label,
+        work=named[worst[0]].label,
         word=charged[worst[0]][0].marks[0],
         times=len(charged[worst[0]]),
-        total=len(readable[worst[0]]),
+        total=readable[worst[0]],
     )
     shown = tuple(excerpt for key in worst for excerpt in charged[key])
     hit = {excerpt.criterion for excerpt in shown}
@@ -74,16 +68,19 @@ def ungrounded(results: Results) -> Iterator[Outcome]:
     rubric = results.rubric
     rows = results.verdicts[["work", "criterion", "evidence"]].itertuples(index=False, name=None)
     quotes = dict.fromkeys(
-        Excerpt(key, name, quote)
+        (key, name, quote)
         for key, name, evidence in rows
+        if name in rubric.criteria
         for quote in evidence
-        if quote.strip() and name in rubric.criteria
+        if quote.strip()
     )
     if not quotes:
         yield Unchecked("ungrounded", _("Needs verdicts with quotes."))
         return
-    missing = [quote for quote in quotes if not _is_in(quote.text, results.by_key[quote.work])]
-    given, lost = (Counter(quote.criterion for quote in group) for group in (quotes, missing))
+    missing = [
+        Excerpt(key, name, quote) for key, name, quote in quotes if not _is_in(quote, results.by_key[key])
+    ]
+    given, lost = (Counter(quote[1] for quote in group) for group in (quotes, missing))
     names = [
         name
         for name, count in lost.most_common()
@@ -99,7 +96,7 @@ def ungrounded(results: Results) -> Iterator[Outcome]:
             total=len(quotes),
             criteria=listed(map(rubric.label, names[:3])),
         )
-        n = len({quote.work for quote in quotes})
+        n = len({key for key, _name, _quote in quotes})
         yield Finding("ungrounded", tuple(names), message, n, texts_of(rubric, names), excerpts=shown)
 
 
@@ -108,6 +105,16 @@ def _is_in(quote: str, work: Work) -> bool:
     if quote in work.text or locate(quote, work.text):
         return True
     return any(locate(quote, f"{name}: {as_text(value)}") for name, value in work.inputs.items())
+
+
+@remembered
+def _complaints(results: Results) -> tuple[dict[str, int], dict[str, list[Excerpt]]]:
+    """By work: how many rationales it has, if they are enough, and its repeated complaint, if it has one."""
+    reasons = _quality_reasons(results)
+    readable = {key: len(said) for key, said in reasons.items() if len(said) >= FEWEST_RATIONALES}
+    habits = _habits([reason for said in reasons.values() for reason in said])
+    charges = {key: _charges(results.by_key[key], reasons[key], habits) for key in readable}
+    return readable, {key: excerpts for key, excerpts in charges.items() if excerpts}
 
 
 def _quality_reasons(results: Results) -> dict[str, list[_Reason]]:
@@ -124,23 +131,30 @@ def _quality_reasons(results: Results) -> dict[str, list[_Reason]]:
 def _habits(reasons: list[_Reason]) -> set[str]:
     """Words that the judge also uses freely when it praises. They are its manner, not a complaint."""
     praise = [reason.text for reason in reasons if reason.score >= 4]
-    counts = Counter(stem for text in praise for stem, word in terms(text).items() if not _FAULT.match(word))
+    counts: Counter[str] = Counter()
+    for (stem, word), count in Counter(chain.from_iterable(terms(text).items() for text in praise)).items():
+        counts[stem] += 0 if _FAULT.match(word) else count
     return {stem for stem, count in counts.items() if count >= max(3, HABIT_SHARE * len(praise))}
 
 
 def _charges(work: Work, reasons: list[_Reason], habits: set[str]) -> list[Excerpt]:
     """The sentences that hold the work's most repeated complaint, if it is repeated enough."""
-    by_stem: dict[str, dict[str, Excerpt]] = defaultdict(dict)
-    for reason in reasons:
-        for sentence in sentences(reason.text) if reason.score < 4 else ():
-            # A middling score has praise among its reasons, so there a sentence must find fault.
-            if reason.score <= 2 or _FAULT_FINDING.search(sentence):
-                for stem, word in terms(sentence).items():
-                    if stem not in habits and word not in reason.criterion:
-                        excerpt = Excerpt(work.key, reason.criterion, sentence, (word,))
-                        by_stem[stem].setdefault(reason.criterion, excerpt)
     enough = max(FEWEST_RATIONALES, COMPLAINT_SHARE * len(reasons))
-    repeated = {stem: list(found.values()) for stem, found in by_stem.items() if len(found) >= enough}
+    if len(low := [reason for reason in reasons if reason.score < 4]) < enough:
+        return []
+    by_stem: dict[str, dict[str, tuple[str, str]]] = defaultdict(dict)
+    for criterion, score, text in low:
+        for sentence in sentences(text):
+            # A middling score has praise among its reasons, so there a sentence must find fault.
+            if score <= 2 or _FAULT_FINDING.search(sentence):
+                for stem, word in terms(sentence).items():
+                    if stem not in habits and word not in criterion:
+                        by_stem[stem].setdefault(criterion, (sentence, word))
+    repeated = {
+        stem: [Excerpt(work.key, name, sentence, (word,)) for name, (sentence, word) in found.items()]
+        for stem, found in by_stem.items()
+        if len(found) >= enough
+    }
     # Names and things from the text come up in every rationale, and are no complaint.
     subject = terms(f"{work.title}\n{work.text}") if repeated else {}
     complaints = [found for stem, found in repeated.items() if stem not in subject]

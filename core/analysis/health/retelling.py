@@ -1,14 +1,14 @@
 """Rubric text that retells a work. The judge has then been told that work's score."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ...i18n import _
 from ...rubric import LAYERS, Rubric
 from ...rubric.edits import Place, text_place
 from ...works import Work, is_japanese
-from ..results import Results
+from ..results import Results, remembered
 from .finding import Excerpt, Finding, Outcome, listed
 from .terms import sentences, terms
 
@@ -28,13 +28,11 @@ class _Passage(NamedTuple):
     """The parts that are long enough to be no accident if a work has them too."""
 
 
-def retold(results: Results) -> Iterator[Outcome]:
-    passages = list(_passages(results.rubric))
-    vocabulary = {stem for passage in passages for stem in passage.terms}
-    found = {work.key: match for work in results.works if (match := _retelling(work, passages, vocabulary))}
+def retold(results: Results, named: Mapping[str, Work]) -> Iterator[Outcome]:
+    found = _retellings(results)
     if not found:
         return
-    labels = [results.by_key[key].label for key in found]
+    labels = [named[key].label for key in found]
     message = _(
         "The rubric seems to retell or quote {works}. A work that the rubric describes proves nothing"
         " about the judge.",
@@ -48,19 +46,26 @@ def retold(results: Results) -> Iterator[Outcome]:
     yield Finding("retold", names, message, len(results.works), places, excerpts=excerpts)
 
 
+@remembered
+def _retellings(results: Results) -> dict[str, tuple[_Passage, tuple[str, ...]]]:
+    passages = list(_passages(results.rubric))
+    vocabulary = {stem for passage in passages for stem in passage.terms}
+    return {work.key: match for work in results.works if (match := _retelling(work, passages, vocabulary))}
+
+
 def _retelling(
     work: Work, passages: list[_Passage], vocabulary: set[str]
 ) -> tuple[_Passage, tuple[str, ...]] | None:
     """The first passage that names, copies or retells the work, and the words that show it."""
     text, known = " ".join(work.text.casefold().split()), vocabulary & terms(work.text).keys()
-    named = _is_long(work.title, _SHORTEST_TITLE) and re.compile(re.escape(work.title) + r"(?![A-Za-z\d])")
+    title = work.title if _is_long(work.title, _SHORTEST_TITLE) else ""
     for passage in passages:
-        if named and named.search(passage.text):
-            return passage, (work.title,)
+        if title and title in passage.text and re.search(re.escape(title) + r"(?![A-Za-z\d])", passage.text):
+            return passage, (title,)
         if copied := [part for part in passage.copies if part.casefold() in text]:
             return passage, tuple(copied)
-        shared = [word for stem, word in passage.terms.items() if stem in known]
-        if len(shared) >= FEWEST_SHARED_WORDS:
+        if len(known.intersection(passage.terms)) >= FEWEST_SHARED_WORDS:
+            shared = [word for stem, word in passage.terms.items() if stem in known]
             # A long work has many of any passage's words. The rest of the rubric shows how many.
             chance = (len(known) - len(shared)) / max(len(vocabulary) - len(passage.terms), 1)
             if len(shared) / len(passage.terms) >= max(SHARED_SHARE, chance + ABOVE_CHANCE):

@@ -1,15 +1,17 @@
 """The content words of English and Japanese text, with no dictionary or model."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 _KANJI = "[一-鿿々](?![けきりみ][一-鿿])"
 # Japanese has no spaces, but most of its content words are two or three kanji, or katakana.
 _WORD = re.compile(
+    r"[^\W\d_ぁ-ヿ一-鿿]{4,}"
+    r"|(?=[^\0-~])(?:"  # spares English text the rest
     "主人公|ありきたり|ありがち|ありふれ"
     "|[一-鿿][けきりみ][一-鿿]"  # compounds such as 受け身
     f"|(?:{_KANJI}){{2}}(?:{_KANJI}(?!{_KANJI}))?"
-    r"|[ァ-ヺー]{3,}|[^\W\d_ぁ-ヿ一-鿿]{4,}"
+    "|[ァ-ヺー]{3,})"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
 # What any rubric or rationale says, whatever the work is like.
@@ -29,15 +31,21 @@ _JUDGING = """
 
 def terms(text: str) -> dict[str, str]:
     """Each content word under its stem, as it was first written."""
-    ignored, found = _ignored(), dict[str, str]()
-    for word in dict.fromkeys(_WORD.findall(text)):
-        if word.casefold() not in ignored and (stem := _stem(word)) not in ignored:
-            found.setdefault(stem, word)
+    found: dict[str, str] = {}
+    for word in _WORD.findall(text):
+        if (stem := _content_stem(word)) and stem not in found:
+            found[stem] = word
     return found
 
 
 def sentences(text: str) -> list[str]:
     return [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
+
+
+@lru_cache(maxsize=100_000)
+def _content_stem(word: str) -> str:
+    """Empty for a word that says nothing about a work."""
+    return "" if {word.casefold(), _stem(word)} & _ignored() else _stem(word)
 
 
 def _stem(word: str) -> str:

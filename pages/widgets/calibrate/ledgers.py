@@ -2,7 +2,7 @@
 
 import threading
 import time
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import streamlit as st
 from cachetools import LRUCache
@@ -12,12 +12,15 @@ from core.actions.ratings import Ledger
 from core.actions.works import Source
 from core.evaluation import Evaluation
 from core.i18n import _, current
+from core.tasks import Progress
 
 from .. import data, state
+from ..loading import Reads
 
 _QUICK_COPIES = 500
 _ledgers: LRUCache[tuple[str, str], tuple[object, Ledger]] = LRUCache(16)
 _lock = threading.Lock()
+_reading: Reads[Ledger] = Reads(16)
 
 
 def of(source: Source, fresh: bool = True, whole: bool = True) -> Ledger:
@@ -29,25 +32,30 @@ def of(source: Source, fresh: bool = True, whole: bool = True) -> Ledger:
     opened = st.session_state.setdefault("opened-at", time.time())
     # Refresh reads the works anew, and works compare by identity.
     version = source.contents.works, [part.run.id for part in source.attached], run.note("ratings_imported")
-    with _lock:
-        known, ledger = _ledgers.get((store.address, run.id), (None, None))
-    if (
-        ledger
-        and known == version
-        and (ledger.has_copies or not whole)
-        and (ledger.read_at > opened or not fresh)
-    ):
-        return ledger
-    copies = whole or sum(other.size for other in data.evaluations_of(run)) <= _QUICK_COPIES
-    with st.spinner(_("Reading the ratings…")):
-        if ledger:
+    key = store.address, run.id
+
+    def known() -> tuple[object, Ledger | None]:
+        with _lock:
+            return _ledgers.get(key, (None, None))
+
+    def read(copies: bool, _progress: Progress) -> Ledger:
+        if ledger := known()[1]:
             ledger.read(run, source.works, copies)  # in place, because other tabs are about to write to it
         else:
             ledger = Ledger(store, run, source.works, copies)
         with _lock:
-            ledger = _ledgers.get((store.address, run.id), (None, ledger))[1]
-            _ledgers[store.address, run.id] = version, ledger
-    return ledger
+            ledger = _ledgers.get(key, (None, ledger))[1]
+            _ledgers[key] = version, ledger
+        return ledger
+
+    while True:  # a read that another tab began may be too old, or not whole
+        read_for, ledger = known()
+        is_recent = ledger and read_for == version and (ledger.read_at > opened or not fresh)
+        if ledger and is_recent and (ledger.has_copies or not whole):
+            return ledger
+        copies = whole or sum(other.size for other in data.evaluations_of(run)) <= _QUICK_COPIES
+        _reading.get(key, partial(read, copies), _("Reading the ratings…"))
+        _reading.forget(key)
 
 
 def at_hand(source: Source) -> Ledger:
@@ -59,6 +67,6 @@ def calibration(evaluation: Evaluation, ledger: Ledger) -> Calibration:
     return _calibration(evaluation, ledger, ledger.revision, current())
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _calibration(evaluation: Evaluation, ledger: Ledger, revision: int, language: str) -> Calibration:
     return Calibration(evaluation.results, ledger)

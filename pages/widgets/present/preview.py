@@ -1,18 +1,22 @@
 """What goes into the report, and the report itself."""
 
 import re
-import time
+from typing import NamedTuple
 
 import streamlit as st
 
 from core import i18n
+from core.actions.calibration import Calibration
 from core.actions.report import report
 from core.evaluation import Evaluation
 from core.i18n import _
 from core.report.contents import Disclosure
+from core.report.document import with_linked_plotly
 
 from .. import data, state
+from ..calibrate import ledgers
 from ..compare.picking import pair_on
+from . import plotly_route
 from .picking import Subject
 
 # The frame fills the window, and takes the dashboard's light or dark.
@@ -37,23 +41,29 @@ def options() -> Disclosure:
     return Disclosure(texts, quotes, reference_texts)
 
 
-def forget() -> None:
-    """People may have rated works since the last visit."""
-    st.session_state["report-visit"] = time.time()
+class Report(NamedTuple):
+    file: str
+    shown: str
+    """The same, with Plotly linked and not included."""
+    sources: object
+    """Kept with the report, so that the ids in its cache key cannot come to mean others."""
 
 
-def build(subject: Subject, disclosure: Disclosure) -> str:
+def build(subject: Subject, disclosure: Disclosure) -> Report:
     sides = [data.evaluation(run.id) for run in (subject.baseline, subject.run) if run]
-    version = *map(id, sides), data.epoch(), st.session_state.get("report-visit")
+    calibrations = {
+        side.run.id: ledgers.calibration(side, ledgers.of(data.source(side.run))) for side in sides
+    }
+    version = *map(id, calibrations.values()), data.epoch()
     with st.spinner(_("Writing the report…")):
-        return _report(sides, version, i18n.current(), disclosure, pair_on(), subject.rivals)[0]
+        return _report(sides, calibrations, version, i18n.current(), disclosure, pair_on(), subject.rivals)
 
 
-def download(html: str, subject: Subject) -> None:
+def download(built: Report, subject: Subject) -> None:
     name = re.sub(r"\W+", "-", subject.run.name.partition(" · ")[0]).strip("-")[:60]
     st.download_button(
         _("Download"),
-        html.encode(errors="replace"),
+        lambda: built.file.encode(errors="replace"),
         f"report-{name}.html",
         "text/html",
         on_click="ignore",
@@ -62,23 +72,29 @@ def download(html: str, subject: Subject) -> None:
     )
 
 
-def show(html: str) -> None:
+def show(built: Report) -> None:
     st.html(_STYLE)
     with st.container(key="report"):
-        st.iframe(html, height=600, alt=_("Evaluation report"))
+        st.iframe(built.shown, height=600, alt=_("Evaluation report"))
 
 
-# The evaluations are kept with the report, so their ids cannot come to mean others.
 @st.cache_resource(max_entries=4, show_spinner=False)
 def _report(
     _sides: list[Evaluation],
+    _calibrations: dict[str, Calibration],
     version: tuple[object, ...],
     language: str,
     disclosure: Disclosure,
     fields: list[str] | None,
     rivals: int,
-) -> tuple[str, list[Evaluation]]:
+) -> Report:
     html = report(
-        state.store(), *_sides, language=language, disclosure=disclosure, pair_on=fields, rivals=rivals
+        state.store(),
+        *_sides,
+        language=language,
+        disclosure=disclosure,
+        pair_on=fields,
+        rivals=rivals,
+        calibrations=_calibrations,
     )
-    return html, _sides
+    return Report(html, with_linked_plotly(html, plotly_route.NAME), _calibrations)
