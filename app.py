@@ -1,28 +1,26 @@
 """Navigation and the shared sidebar."""
 
-import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import import_module
 
 import streamlit as st
 
 from core import settings
+from pages.widgets import preload
 from pages.widgets.present import plotly_route
 
 settings.prepare_process()
-_loading = threading.Thread(target=import_module, args=["core.actions.evaluate"], daemon=True)
 
 
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
-    """MLflow takes seconds to import, so that starts while the browser is still loading the page."""
-    _loading.start()
+    preload.mlflow.start()
     yield
 
 
 def main() -> None:
-    _loading.join()
+    preload.charts_in_browser()
+    preload.mlflow.join()
     from core.i18n import _
     from pages.widgets import frame, sidebar
 

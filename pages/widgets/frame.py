@@ -1,11 +1,8 @@
 """What surrounds every page: language, styles, access, notices and the URL."""
 
-import gc
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
@@ -16,16 +13,10 @@ from core.errors import SansoError
 from core.i18n import _
 from core.markup.elements import stylesheet
 
-from . import data, notices, state
+from . import data, notices, preload, state
 
 _HERE = Path(__file__).parent
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
-_NEEDED_LATER = (
-    "core.judge.providers.remote",
-    "scipy.stats",
-    "sklearn.metrics",
-    "sklearn.feature_extraction.text",
-)
 
 
 def begin() -> None:
@@ -53,7 +44,7 @@ def show(sidebar: Callable[[], None], page: Callable[[], None]) -> None:
         with top:
             notices.draw()
     state.write_url()
-    _warm_up_once()
+    preload.the_rest()
 
 
 def _session_language() -> str:
@@ -81,17 +72,3 @@ def _require_access() -> None:
 @cache
 def _styles() -> str:
     return f"<style>{stylesheet()}{(_HERE / 'page.css').read_text(encoding='utf-8')}</style>"
-
-
-@cache
-def _warm_up_once() -> None:
-    """Once the first page is out, import what later clicks would wait for."""
-
-    def warm_up() -> None:
-        for module in _NEEDED_LATER:
-            import_module(module)
-        gc.freeze()  # keeps the collector from walking the libraries' objects in the middle of a job
-
-    timer = threading.Timer(1.5, warm_up)
-    timer.daemon = True
-    timer.start()
