@@ -20,6 +20,8 @@ from ..i18n import _
 
 P = ParamSpec("P")
 T = TypeVar("T")
+AT_ONCE = 4
+"""Requests that one read keeps in flight. An MLflow server has that many workers by default."""
 
 
 class NotFound(SansoError):

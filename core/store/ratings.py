@@ -4,6 +4,7 @@ import time
 import uuid
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -15,7 +16,7 @@ from ..i18n import _
 from ..ratings import Audit, Rating, wording_of
 from ..tasks import Progress
 from .annotations import IMPORT, Annotation, from_assessment, to_assessment
-from .connection import NotFound, Store, batches, reads, writes
+from .connection import AT_ONCE, NotFound, Store, batches, reads, writes
 from .evaluations import judge_of
 from .records import Record, reader
 from .runs import Run, list_runs, set_note
@@ -42,15 +43,26 @@ def read_annotations(store: Store, run: Run, keys: Collection[str], copies: bool
             if (said := from_assessment(assessment, key, wordings)) and not (batch and unfinished(batch)):
                 yield said
 
+    def touched(evaluation: Run) -> list[Record]:
+        infos = (info for page in trace_infos(store, evaluation, people_only=True) for info in page)
+        return [info for info in infos if any(assessment.is_human for assessment in info.assessments)]
+
+    evaluations = [
+        other
+        for other in (list_runs(store, run.experiment_id) if copies else ())
+        if other.source_id == run.source_id and other.kind == "evaluation" and not other.incomplete
+    ]
     wanted = set(keys)
-    found = [said for info in reader(store).by_id(list(keys)) for said in said_on(info, info.trace_id, {})]
-    for other in list_runs(store, run.experiment_id) if copies else ():
-        if other.source_id != run.source_id or other.incomplete or other.kind != "evaluation":
-            continue
-        wordings = _wordings(other)
-        for info in (info for page in trace_infos(store, other, people_only=True) for info in page):
-            if (key := info.trace_metadata.get("sanso.original")) in wanted:
-                found += said_on(info, key, wordings)
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        on_copies = pool.map(touched, evaluations)
+        found = [
+            said for info in reader(store).by_id(list(keys)) for said in said_on(info, info.trace_id, {})
+        ]
+        for evaluation, infos in zip(evaluations, on_copies, strict=True):
+            wordings = _wordings(evaluation) if infos else {}
+            for info in infos:
+                if (key := info.trace_metadata.get("sanso.original", "")) in wanted:
+                    found += said_on(info, key, wordings)
     return found
 
 

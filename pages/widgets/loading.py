@@ -12,7 +12,7 @@ from core.i18n import _
 from core.tasks import Progress, Task
 
 T = TypeVar("T")
-_UNNOTICED, _TICK = 0.6, 0.15
+_UNNOTICED, _TICK = 0.25, 0.15
 
 
 class Reads(Generic[T]):

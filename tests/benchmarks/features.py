@@ -23,14 +23,13 @@ class Walked(NamedTuple):
 
 
 @cache
-def walked(lab, size):
+def walked(lab, size, **settings):
     """A study of so many generated works, or of HANNA, done from Python. The pages are timed on it too."""
     files = study.hanna(lab) if size == "HANNA" else study.generated(lab, size)
     lab.model.reset(delay=0)
-    application = lab.chore(
-        "trace_application", files["works"], MLFLOW_ENABLE_ASYNC_TRACE_LOGGING="false"
-    ).json
-    return Walked(files, application, *lab.chore("walk", files, application).json)
+    synchronous = settings | {"MLFLOW_ENABLE_ASYNC_TRACE_LOGGING": "false"}
+    application = lab.chore("trace_application", files["works"], **synchronous).json
+    return Walked(files, application, *lab.chore("walk", files, application, **settings).json)
 
 
 def sizes(lab, *counts):

@@ -12,6 +12,7 @@ from .lab import RUBRIC, Row
 from .prose import make_works
 from .stopwatch import PLOT, TimedTab, spread
 
+WORK_LINK = ".sanso table [data-pick*=work]"
 BARE_PAGE = """
 import mlflow, plotly.graph_objects as go, streamlit as st
 st.plotly_chart(go.Figure(go.Bar(y=[1, 2, 3])))
@@ -23,6 +24,10 @@ def clicks_row(case, seconds, target):
     slowest = ", ".join(f"{name} {seconds[name]:.2f}" for name in sorted(seconds, key=seconds.get)[:-4:-1])
     figures = f"median of {len(seconds)}: {median(seconds.values()):.2f} s; slowest: {slowest}"
     return Row(case, figures, "", f"{target} s", max(seconds.values()) <= target)
+
+
+def opening_row(case, seconds):
+    return Row(case, spread(seconds) if seconds[1:] else f"{seconds[0]:.2f} s", "", "2 s", max(seconds) <= 2)
 
 
 def start(lab):
@@ -91,6 +96,7 @@ def tour(tab, rubric):
     visit("Agreement")
     visit("Compare")
     time("Present", tab.link("Present"), "", "iframe[srcdoc]")
+    page.frame_locator("iframe").locator(".chart .point").first.wait_for(state="attached")
     visit("Scores", "How well does each work", PLOT)
     time("Scores / a verdict", page.locator(".sanso .scores .cell:visible").first, "", "[role=dialog] mark")
     page.keyboard.press("Escape")
@@ -100,34 +106,33 @@ def tour(tab, rubric):
 
 def clicks(lab):
     """clicks on every page at 100 and 1,000 works and on HANNA, also while a job runs"""
-    small = walked(lab, 10).runs["evaluation"]
     for name, size in sizes(lab, *lab.size([100, 1000], [30])).items():
-        study = walked(lab, size)
-        run, count = study.runs["run"], study.files["count"]
-        target = 0.3 if count <= 100 else 1
-        with lab.dashboard(tabs=2, SANSO_MODEL=study.runs["model"]) as [tab, other]:
-            # Starting is not counted as opening. Another run is used for it, so this one is not yet cached.
-            tab.first_plot(f"?evaluation={small}")
-            other.load(f"runs?evaluation={small}", "Find a run")
-            opening = tab.first_plot(f"?evaluation={study.runs['evaluation']}")
-            yield Row(f"{name}: open an evaluation", f"{opening:.2f} s", "", "2 s", opening <= 2)
-            opening = tab.load(
-                f"runs?run={run}", "Tune a rubric on this run", ".sanso table [data-pick*=work]"
-            )
-            yield Row(f"{name}: open a run", f"{opening:.2f} s", "", "2 s", opening <= 2)
-            tab.tune(run, count)
-            tab.time(tab.link("Scores"), "", PLOT)
-            yield clicks_row(
-                f"{name}: first clicks, all works in the preview", tour(tab, study.rubric), target
-            )
-            yield clicks_row(f"{name}: the same clicks again", tour(tab, study.rubric), target)
+        yield from clicks_on(lab, name, size)
 
-            lab.model.reset()
-            other.start_evaluation(lab.new_run(make_works(1200)))
-            other.page.close()
-            seconds = tour(tab, study.rubric)
-            assert tab.job_is_running, "the job ended before the clicks did"
-            yield clicks_row(f"{name}: the same while a job runs", seconds, target)
+
+def clicks_on(lab, name, size, **settings):
+    small, study = walked(lab, 10, **settings).runs["evaluation"], walked(lab, size, **settings)
+    run, count = study.runs["run"], study.files["count"]
+    target = 0.3 if count <= 100 else 1
+    with lab.dashboard(tabs=2, SANSO_MODEL=study.runs["model"], **settings) as [tab, other]:
+        # Starting is not counted as opening. Another run is used for it, so this one is not yet cached.
+        tab.first_plot(f"?evaluation={small}")
+        other.load(f"runs?evaluation={small}", "Find a run")
+        yield opening_row(
+            f"{name}: open an evaluation", [tab.first_plot(f"?evaluation={study.runs['evaluation']}")]
+        )
+        yield Row(f"{name}: until all of it is shown", f"{tab.finished('mean of'):.2f} s")
+        yield opening_row(f"{name}: open a run", [tab.load(f"runs?run={run}", selector=WORK_LINK)])
+        tab.tune(run, count)
+        tab.time(tab.link("Scores"), "", PLOT)
+        yield clicks_row(f"{name}: first clicks, all works in the preview", tour(tab, study.rubric), target)
+
+        lab.model.reset()
+        other.start_evaluation(lab.new_run(make_works(1200), **settings))
+        other.page.close()
+        seconds = tour(tab, study.rubric)
+        assert tab.job_is_running, "the job ended before the clicks did"
+        yield clicks_row(f"{name}: the same again, while a job runs", seconds, target)
 
 
 def many_runs(lab):
@@ -137,7 +142,7 @@ def many_runs(lab):
     with lab.dashboard() as [tab]:
         tab.load("", "Scores")
         opening = tab.load(f"runs?run={run}", f"run {count - 2}")
-        yield Row(f"Open an experiment of {count:,} runs", f"{opening:.2f} s", "", "2 s", opening <= 2)
+        yield opening_row(f"Open an experiment of {count:,} runs", [opening])
         second = tab.page.get_by_test_id("stPagination").first.get_by_text("2", exact=True).first
         seconds = {"next page": tab.time(second, f"run {count - 10}")}
         tab.field("Find a run").fill("works")

@@ -28,7 +28,7 @@ new MutationObserver((changes) => {{
 }}).observe(document, {{ subtree: true, childList: true, characterData: true, attributeFilter: ["d"] }});
 """
 FINISHED = """([text, selector]) =>
-  watch.changed && performance.now() - watch.changed > 700
+  window.watch?.changed && performance.now() - watch.changed > 700
   && document.querySelector("[data-testid=stApp]")?.dataset.testScriptState === "notRunning"
   && (document.querySelector("[data-testid=stException]")
     || document.body.textContent.includes(text) && document.querySelector(selector))"""

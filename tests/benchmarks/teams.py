@@ -13,7 +13,7 @@ from tests.support import servers
 
 from .lab import CALLS, Row
 from .model import DELAY
-from .pages import clicks_row
+from .pages import WORK_LINK, clicks_on, clicks_row, opening_row
 from .prose import make_works
 from .stopwatch import PLOT, spread
 
@@ -42,13 +42,17 @@ def postgresql():
 
 
 def five_users(lab):
-    """five users on PostgreSQL: judging, clicking, paying once, and a preview beside a large job"""
+    """five users on PostgreSQL: judging, clicking, paying once, a preview beside a large job; then `pages`"""
     import psycopg2  # noqa: F401  the server needs it, and would take longer to say so
 
     with postgresql() as database:
         server = servers.mlflow_server(lab.folder, "--workers", "2", backend=database)
         try:
             yield from _cases(lab, {"MLFLOW_TRACKING_URI": server.url})
+            for count in lab.size([100, 1000], [30]):
+                yield from clicks_on(
+                    lab, f"PostgreSQL, {count:,} works", count, MLFLOW_TRACKING_URI=server.url
+                )
         finally:
             server.stop()
 
@@ -65,11 +69,13 @@ def _cases(lab, settings):
     yield Row(f"PostgreSQL: {users} users judge {count} works each", f"{seconds:.1f} s", f"{floor} s")
 
     with lab.dashboard(users, **settings) as tabs:
-        for tab, done in zip(tabs, judged, strict=True):
-            opening = tab.first_plot(f"?evaluation={done.json['run_id']}")
-        yield Row(
-            f"PostgreSQL: open an evaluation of {count} works", f"{opening:.2f} s", "", "2 s", opening <= 2
-        )
+        # By a click, since five browsers that load a page at once would measure this machine alone.
+        for tab, run in zip(tabs, runs, strict=True):
+            tab.load(f"runs?run={run}", selector=WORK_LINK)
+        for tab in tabs:
+            tab.link("Scores").click()
+        openings = [tab.finished("mean of", PLOT) for tab in tabs]
+        yield opening_row(f"PostgreSQL: {users} users open {count} works each, at once", openings)
         seconds = dict(enumerate(_together(tabs, "Requirement", "Read every No"), 1))
         named = {f"user {number}:": each for number, each in seconds.items()}
         yield clicks_row(f"PostgreSQL: {users} users click at once", named, 0.3)

@@ -11,13 +11,12 @@ from mlflow.utils.proto_json_utils import parse_dict
 from mlflow.utils.rest_utils import http_request, verify_rest_response
 from opentelemetry.proto.trace.v1.trace_pb2 import Span as ProtoSpan
 
-from ..connection import Store, batches
+from ..connection import AT_ONCE, Store, batches
 from ..runs import Run
 from .model import Assessment, Record
 
 _PAGE = 250
 _BATCH = 50  # the ids go into a URL
-_AT_ONCE = 4  # a server has that many workers by default
 _VALUES: dict[str, Any] = {"feedback": FeedbackValue, "expectation": ExpectationValue}
 
 
@@ -70,7 +69,7 @@ class ServerReader:
 
 
 def _in_batches(trace_ids: Sequence[str], call: Callable[[dict[str, Any]], Any]) -> Iterator[Any]:
-    with ThreadPoolExecutor(_AT_ONCE) as pool:
+    with ThreadPoolExecutor(AT_ONCE) as pool:
         yield from pool.map(call, ({"trace_ids": list(ids)} for ids in batches(trace_ids, _BATCH)))
 
 
