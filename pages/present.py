@@ -16,7 +16,7 @@ with toolbar:
     st.title(_("Present"), width="content")
     picking.draw(subject)
     disclosure = preview.options()
-report = preview.build(subject, disclosure)
+html = preview.build(subject, disclosure)
 with toolbar:
-    preview.download(report, subject)
-preview.show(report)
+    preview.download(html, subject)
+preview.show(html)

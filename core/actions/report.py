@@ -12,7 +12,7 @@ from ..errors import SansoError
 from ..evaluation import Evaluation
 from ..i18n import LANGUAGES, _, speaking
 from ..report.contents import Contents, Disclosure, HumanCheck, with_titles, without_credentials
-from ..report.document import document
+from ..report.document import document, standalone
 from ..rubric import Rubric, from_yaml
 from ..store import Store, registry
 from ..store.connection import NotFound
@@ -66,6 +66,11 @@ def report(
         return document(contents)
 
 
+def as_file(html: str) -> bytes:
+    """A report that needs no dashboard and no network."""
+    return standalone(html).encode(errors="replace")
+
+
 def check_destination(output: str | Path) -> Path:
     """Before the slow part. The suffix keeps a slip from overwriting a table or a rubric."""
     path = Path(output).expanduser()
@@ -79,7 +84,7 @@ def save(html: str, path: Path) -> None:
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(html.encode(errors="replace"))
+        partial.write_bytes(as_file(html))
         partial.replace(path)
     except OSError as error:
         with suppress(OSError):

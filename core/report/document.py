@@ -1,4 +1,4 @@
-"""The report as one HTML file that needs nothing else."""
+"""The report as one HTML page."""
 
 import hashlib
 from base64 import b64encode
@@ -11,7 +11,7 @@ from markupsafe import Markup
 from .. import i18n
 from ..i18n import _
 from ..markup.elements import join, stylesheet, tag
-from . import examples, layers, result, sources, trust, versions
+from . import PLOTLY_ADDRESS, examples, layers, result, sources, trust, versions
 from .contents import Contents
 
 _HERE = Path(__file__).parent
@@ -28,6 +28,7 @@ def body(contents: Contents) -> Markup:
 
 
 def document(contents: Contents) -> str:
+    """As the dashboard shows it: Plotly's 5 MB are only linked, so a browser fetches them once."""
     own_script = (_HERE / "report.js").read_text(encoding="utf-8")
     hashes = " ".join(f"'{_hash(source)}'" for source in (plotly_source(), own_script))
     # The browser itself then refuses any request, and any script but these.
@@ -41,17 +42,14 @@ def document(contents: Contents) -> str:
         tag("style", Markup(stylesheet() + (_HERE / "report.css").read_text(encoding="utf-8"))),
     ]
     full_screen = tag("button", _("Full screen"), id="full-screen", type="button", hidden="hidden")
-    scripts = Markup(_inline_plotly()), tag("script", Markup(own_script))
+    scripts = _plotly_link(), tag("script", Markup(own_script))
     page = tag("head", join(head)), tag("body", full_screen, body(contents), *scripts)
     return "<!doctype html>\n" + str(tag("html", *page, lang=i18n.current()))
 
 
-def with_linked_plotly(html: str, address: str) -> str:
-    """The same report with Plotly's 5 MB left out. `report.js` fetches them from `address`, once."""
-    digest = _hash(plotly_source())
-    # The policy admits a linked script by its hash too. In the address, the hash keeps old copies apart.
-    link = tag("span", id="plotly", data_src=f"{address}?{quote(digest)}", data_integrity=digest)
-    return html.replace(_inline_plotly(), link, 1)
+def standalone(html: str) -> str:
+    """A `document` with Plotly inside it, so that it needs nothing else."""
+    return html.replace(_plotly_link(), f"<script>{plotly_source()}</script>", 1)
 
 
 @cache
@@ -61,9 +59,10 @@ def plotly_source() -> str:
     return str(get_plotlyjs())
 
 
-@cache
-def _inline_plotly() -> str:
-    return f"<script>{plotly_source()}</script>"
+def _plotly_link() -> Markup:
+    """For `report.js` to fetch. The policy admits it by its hash, which also keeps old copies apart."""
+    digest = _hash(plotly_source())
+    return tag("span", id="plotly", data_src=f"{PLOTLY_ADDRESS}?{quote(digest)}", data_integrity=digest)
 
 
 @cache

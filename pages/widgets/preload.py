@@ -10,6 +10,7 @@ import streamlit as st
 
 _NEEDED_LATER = (
     "core.judge.providers.remote",
+    "core.api",
     "scipy.stats",
     "sklearn.metrics",
     "sklearn.feature_extraction.text",

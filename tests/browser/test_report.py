@@ -5,7 +5,7 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from core import api
-from core.report.document import with_linked_plotly
+from core.report.document import standalone
 from tests.support import servers
 from tests.support.reports import evaluated, work_of
 
@@ -69,7 +69,7 @@ def test_present_opens_a_linked_comparison_and_downloads_what_it_shows(store, ho
         saved = download.value.path().read_text(encoding="utf-8")
         assert download.value.suggested_filename == "report-v2.html"
         shown = tab.page.locator("iframe").get_attribute("srcdoc")
-        assert shown == with_linked_plotly(saved, "report-plotly.js") != saved
+        assert saved == standalone(shown) != shown
         assert "QuotedOWN" not in saved
 
         tab.select("Baseline", "No comparison")

@@ -4,7 +4,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-NAME = "report-plotly.js"
+from core.report import PLOTLY_ADDRESS
 
 
 def _script(_request: Request) -> Response:
@@ -15,4 +15,4 @@ def _script(_request: Request) -> Response:
 
 
 # The report links to it relatively, so it answers under any `server.baseUrlPath`.
-ROUTE = Route(f"/{{base:path}}{NAME}", _script)
+ROUTE = Route(f"/{{base:path}}{PLOTLY_ADDRESS}", _script)

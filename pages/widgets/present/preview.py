@@ -1,22 +1,19 @@
 """What goes into the report, and the report itself."""
 
 import re
-from typing import NamedTuple
 
 import streamlit as st
 
 from core import i18n
 from core.actions.calibration import Calibration
-from core.actions.report import report
+from core.actions.report import as_file, report
 from core.evaluation import Evaluation
 from core.i18n import _
 from core.report.contents import Disclosure
-from core.report.document import with_linked_plotly
 
 from .. import data, state
 from ..calibrate import ledgers
 from ..compare.picking import pair_on
-from . import plotly_route
 from .picking import Subject
 
 # The frame fills the window, and takes the dashboard's light or dark.
@@ -41,29 +38,21 @@ def options() -> Disclosure:
     return Disclosure(texts, quotes, reference_texts)
 
 
-class Report(NamedTuple):
-    file: str
-    shown: str
-    """The same, with Plotly linked and not included."""
-    sources: object
-    """Kept with the report, so that the ids in its cache key cannot come to mean others."""
-
-
-def build(subject: Subject, disclosure: Disclosure) -> Report:
+def build(subject: Subject, disclosure: Disclosure) -> str:
     sides = [data.evaluation(run.id) for run in (subject.baseline, subject.run) if run]
     calibrations = {
         side.run.id: ledgers.calibration(side, ledgers.of(data.source(side.run))) for side in sides
     }
     version = *map(id, calibrations.values()), data.epoch()
     with st.spinner(_("Writing the report…")):
-        return _report(sides, calibrations, version, i18n.current(), disclosure, pair_on(), subject.rivals)
+        return _report(sides, calibrations, version, i18n.current(), disclosure, pair_on(), subject.rivals)[0]
 
 
-def download(built: Report, subject: Subject) -> None:
+def download(html: str, subject: Subject) -> None:
     name = re.sub(r"\W+", "-", subject.run.name.partition(" · ")[0]).strip("-")[:60]
     st.download_button(
         _("Download"),
-        lambda: built.file.encode(errors="replace"),
+        lambda: as_file(html),
         f"report-{name}.html",
         "text/html",
         on_click="ignore",
@@ -72,12 +61,13 @@ def download(built: Report, subject: Subject) -> None:
     )
 
 
-def show(built: Report) -> None:
+def show(html: str) -> None:
     st.html(_STYLE)
     with st.container(key="report"):
-        st.iframe(built.shown, height=600, alt=_("Evaluation report"))
+        st.iframe(html, height=600, alt=_("Evaluation report"))
 
 
+# The calibrations are kept with the report, so their ids cannot come to mean others.
 @st.cache_resource(max_entries=4, show_spinner=False)
 def _report(
     _sides: list[Evaluation],
@@ -87,7 +77,7 @@ def _report(
     disclosure: Disclosure,
     fields: list[str] | None,
     rivals: int,
-) -> Report:
+) -> tuple[str, object]:
     html = report(
         state.store(),
         *_sides,
@@ -97,4 +87,4 @@ def _report(
         rivals=rivals,
         calibrations=_calibrations,
     )
-    return Report(html, with_linked_plotly(html, plotly_route.NAME), _calibrations)
+    return html, _calibrations
