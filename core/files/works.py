@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ..errors import SansoError
 from ..i18n import _
@@ -11,6 +10,7 @@ from ..works import Work, as_text, loose
 from .rows import Row, line_error
 from .tables import SUFFIXES, read_table
 from .text import read_text, unix_lines
+from .uploads import as_folder
 
 TEXT_SUFFIXES = (".txt", ".md", ".markdown")
 MAX_LABEL = 250
@@ -25,13 +25,8 @@ def read_works(path: Path) -> list[Work]:
 
 def read_uploads(files: Iterable[tuple[str, bytes]]) -> list[Work]:
     """Files uploaded together are read as one folder."""
-    with TemporaryDirectory() as folder:
-        for name, data in files:
-            file = Path(folder, Path(name).name)
-            if file.exists():
-                raise SansoError(_("Two files are named {name}.", name=file.name))
-            file.write_bytes(data)
-        return _from_folder(Path(folder))
+    with as_folder(files) as folder:
+        return _from_folder(folder)
 
 
 def _from_folder(folder: Path) -> list[Work]:

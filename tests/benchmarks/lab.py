@@ -139,11 +139,6 @@ class Lab(ExitStack):
     def sanso(self, *arguments, **settings):
         return self.run([sys.executable, "-m", "core.cli", *arguments, "--json"], **settings)
 
-    def import_works(self, works):
-        """Into a new experiment, which has a draft of its own."""
-        place = "--experiment", uuid.uuid4().hex[:8], "--name", f"{len(works)} works"
-        return self.sanso("import", "works", self.table(works), *place)
-
     def new_runs(self, *tables, **settings):
         """Untimed, so one process imports them all."""
         return self.chore("import_runs", *(str(self.table(works)) for works in tables), **settings).json

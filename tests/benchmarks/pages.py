@@ -73,6 +73,10 @@ def tour(tab, rubric):
     def time(name, target, *signs):
         seconds[name] = tab.time(target, *signs)
 
+    def dismiss():
+        page.keyboard.press("Escape")
+        tab.finished(selector="body:not(:has([role=dialog]))")
+
     def visit(name, *signs):
         time(name, tab.link(name), *signs)
         tabs = page.get_by_test_id("stMain").get_by_role("tablist").filter(visible=True).first
@@ -85,6 +89,8 @@ def tour(tab, rubric):
     visit("Tune", "Before → after", PLOT)
     for label in map(rubric.label, rubric.names("quality")[1::-1]):
         time(f"Tune / {label}", label)
+    time("Tune / Evaluate", "Evaluate", "Already paid for")
+    dismiss()
     visit("Health")
     visit("Rate")
     if tab.field("Your name").count():
@@ -99,8 +105,9 @@ def tour(tab, rubric):
     page.frame_locator("iframe").locator(".chart .point").first.wait_for(state="attached")
     visit("Scores", "How well does each work", PLOT)
     time("Scores / a verdict", page.locator(".sanso .scores .cell:visible").first, "", "[role=dialog] mark")
-    page.keyboard.press("Escape")
-    tab.finished(selector="body:not(:has([role=dialog]))")
+    dismiss()
+    time("Scores / Export", "Export", "Excel")
+    dismiss()
     return seconds
 
 

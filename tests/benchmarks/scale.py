@@ -1,7 +1,11 @@
-"""The command line on large runs. Times include starting Python, and the model answers at once."""
+"""Large runs, by command and on the pages. Commands include starting Python; the model answers at once."""
 
-from .lab import CALLS, Row
+import uuid
+
+from .lab import CALLS, RUBRIC, Row
+from .pages import WORK_LINK, clicks_row, opening_row, tour
 from .prose import make_works
+from .stopwatch import PLOT
 from .study import revised
 
 MEGABYTES = 1500
@@ -16,25 +20,39 @@ def command_row(case, done):
 
 
 def steps(lab, count):
+    name, works, place = f"{count:,} works", make_works(count), ("--experiment", uuid.uuid4().hex[:8])
     lab.model.reset(delay=0)
-    imported = lab.import_works(works := make_works(count))
-    judged = lab.judge(imported.json["run_id"])
-    yield command_row(f"{count:,} works: import", imported)
+    imported = lab.sanso("import", "works", lab.table(works), *place, "--name", "v1")
+    yield command_row(f"{name}: import", imported)
+    judged = lab.judge(run := imported.json["run_id"])
     cpu = f", {1000 * judged.cpu / (count * CALLS):.1f} ms of CPU a call"
-    yield row(f"{count:,} works: judge", judged.seconds, judged.megabytes, cpu)
+    yield row(f"{name}: judge", judged.seconds, judged.megabytes, cpu)
+    second = lab.sanso("import", "works", lab.table(revised(works)), *place, "--name", "v2")
+    again = lab.judge(second.json["run_id"])
+    yield command_row(f"{name}: judge, 90% cached", again)
     evaluation = judged.json["run_id"]
-    with lab.dashboard() as [tab]:
-        tab.load("runs", "Find a run")
-        yield row(f"{count:,} works: plot", tab.first_plot(f"?evaluation={evaluation}"), tab.megabytes)
-
-    lab.model.reset(delay=0)
-    again = lab.judge(lab.new_run(revised(works)))
-    yield command_row(f"{count:,} works: judge, 90% cached", again)
     compared = lab.sanso("compare", evaluation, again.json["run_id"])
     assert compared.json["quality"]["pairs"] == count
-    yield command_row(f"{count:,} works: compare", compared)
-    report = lab.sanso("report", evaluation, "--output", lab.new_path(".html"))
-    yield command_row(f"{count:,} works: report", report)
+    yield command_row(f"{name}: compare", compared)
+    yield command_row(f"{name}: report", lab.sanso("report", evaluation, "--output", lab.new_path(".html")))
+    yield from on_pages(lab, count, run, evaluation)
+
+
+def on_pages(lab, count, run, evaluation):
+    name, small = f"{count:,} works", lab.judge(lab.new_run(make_works(3))).json["run_id"]
+    with lab.dashboard() as [tab]:
+        tab.first_plot(f"?evaluation={small}")
+        tab.load(f"runs?evaluation={small}", "Find a run")
+        yield opening_row(f"{name}: the first plot", [tab.first_plot(f"?evaluation={evaluation}")])
+        yield row(f"{name}: plot all", tab.finished("mean of"), tab.megabytes)
+        yield Row(f"{name}: open the run", f"{tab.load(f'runs?run={run}', selector=WORK_LINK):.2f} s")
+        tab.time(tab.link("Scores"), "", PLOT)
+        for visit in "first clicks", "the same again":
+            yield clicks_row(f"{name}: {visit}", tour(tab, RUBRIC), max(1, count // 1000))
+        peak = tab.megabytes
+        yield Row(
+            f"{name}: the dashboard after every page", f"{peak:,.0f} MB", "", "1.5 GB", peak < MEGABYTES
+        )
 
 
 def thousand(lab):

@@ -84,6 +84,16 @@ def test_works_are_imported_from_an_upload(tab, run, experiment):
     tab.fill("Experiment", experiment).click("Import").sees("1 work was added").sees("007")
 
 
+def test_a_large_upload_is_imported_as_a_job(tab, run, experiment):
+    tab.open(f"runs?run={run.id}").click("Import works")
+    rows = "text\n" + "".join(f"Tale {i}.\n" for i in range(201))
+    file = {"name": "many.csv", "mimeType": "text/csv", "buffer": rows.encode()}
+    tab.page.locator("input[type=file]").set_input_files(file)
+    tab.sees("201 works.").click("Import").sees("The experiment needs a name")
+    tab.fill("Experiment", experiment).button("Import").click()
+    tab.sees("of 201 works saved").sees("201 works were added").click("Open").sees("Tale 0.")
+
+
 def test_unknown_shapes_are_picked_and_failed_traces_are_listed(tab, server_store, experiment):
     run_id = run_cell("odd_traces", server_store.uri, experiment)
     tab.open(f"runs?run={run_id}").sees("2 traces are left out").sees("failed").sees("no text found")

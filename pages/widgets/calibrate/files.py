@@ -1,8 +1,6 @@
 """Uploading ratings, and downloading scores and ratings."""
 
 from collections.abc import Callable
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
 import streamlit as st
@@ -15,6 +13,7 @@ from core.evaluation import Evaluation
 from core.files.export import require_fit_for_excel, to_csv, to_excel
 from core.files.scores import read_ratings
 from core.files.tables import SUFFIXES
+from core.files.uploads import as_file
 from core.i18n import _, ngettext
 from core.markup.elements import tag
 from core.tasks import Progress
@@ -63,9 +62,7 @@ def _upload(source: Source) -> None:
     if upload is None:
         return
     store = state.store()
-    with TemporaryDirectory() as folder:
-        path = Path(folder, Path(upload.name).name)
-        path.write_bytes(upload.getvalue())
+    with as_file(upload.name, upload.getvalue()) as path:
         try:
             table = read_ratings(path, source.works, tables.last_rubric(store, source.run), skip)
         except SansoError as error:

@@ -4,8 +4,6 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import streamlit as st
@@ -15,6 +13,7 @@ from core.actions.generate import Baseline
 from core.actions.works import Source
 from core.errors import SansoError
 from core.files.tables import SUFFIXES
+from core.files.uploads import as_file
 from core.frozen import FrozenJudge, judge_in
 from core.generation.recipe import Recipe
 from core.i18n import _
@@ -164,9 +163,7 @@ def _added(baseline: Baseline) -> list[Work]:
     store, rows = state.store(), list[dict[str, Any]]()
     file = st.file_uploader(_("From a table"), [suffix[1:] for suffix in SUFFIXES])
     if file:
-        with TemporaryDirectory() as folder:
-            path = Path(folder, Path(file.name).name)
-            path.write_bytes(file.getvalue())
+        with as_file(file.name, file.getvalue()) as path:
             rows += generate.table_inputs(path, baseline)
     datasets = controls.distinct(_datasets(store, store.address, data.epoch()))
     if dataset := st.selectbox(_("From an MLflow dataset"), list(datasets), None, datasets.__getitem__):

@@ -1,6 +1,7 @@
 """Importing works, and adding or attaching reference works."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -11,12 +12,16 @@ from core.files.tables import SUFFIXES
 from core.files.works import TEXT_SUFFIXES, read_uploads
 from core.i18n import _, ngettext
 from core.rubric import Rubric
-from core.store.runs import list_reference_runs
+from core.store.runs import ensure_experiment, list_reference_runs
+from core.tasks import Progress
 from core.works import Work, has_ruby
 
-from .. import controls, data, state
+from .. import controls, data, jobs, state
 from ..notices import md, toast
 from .works import context_inputs
+
+_MOST_TO_WAIT_FOR = 200
+"""More works than this take over a second to save, so they are imported as a job."""
 
 
 def import_dialog() -> None:
@@ -27,18 +32,26 @@ def import_dialog() -> None:
         name = st.text_input(_("Name of the new run"), placeholder=files[0].name if files else "")
         strip = _offer_to_strip_ruby(works)
         if st.button(_("Import"), type="primary", disabled=not works):
-            with st.spinner(_("Saving…")):
-                run = import_works(
-                    state.store(),
-                    works,
-                    experiment.strip(),
-                    name.strip() or files[0].name,
-                    without_ruby=strip,
-                )
-            state.choose_run(run.id)
-            _done(len(works))
+            _import(works, experiment.strip(), name.strip() or files[0].name, strip)
 
     controls.dialog("import", _("Import works"), body)
+
+
+def _import(works: list[Work], experiment: str, name: str, strip: bool) -> None:
+    store = state.store()
+    save = partial(import_works, store, works, experiment, name, without_ruby=strip)
+
+    def job(progress: Progress) -> jobs.Finished:
+        return jobs.Finished(_added(len(works)), "pages/runs.py", {"run": save(progress=progress).id})
+
+    if len(works) > _MOST_TO_WAIT_FOR:
+        ensure_experiment(store, experiment)  # a bad name is refused while the upload is still there
+        jobs.post(_("Import works"), job)
+        controls.close_dialog()
+    else:
+        with st.spinner(_("Saving…")):
+            state.choose_run(save().id)
+        _done(len(works))
 
 
 def references(source: Source, rubric: Rubric) -> None:
@@ -149,7 +162,11 @@ def _offer_to_strip_ruby(works: list[Work]) -> bool:
     )
 
 
+def _added(count: int) -> str:
+    return ngettext("{n} work was added.", "{n} works were added.", count)
+
+
 def _done(count: int) -> None:
-    toast(ngettext("{n} work was added.", "{n} works were added.", count))
+    toast(_added(count))
     data.refresh()
     controls.close_dialog()
