@@ -37,6 +37,11 @@ class Evaluation:
     def rubric(self) -> Rubric:
         return self.judge.rubric
 
+    @property
+    def prompt_version(self) -> int:
+        """Of the prompt that Sanso puts around the rubric."""
+        return int(self.run.note("prompt_version") or 1)
+
     @cached_property
     def results(self) -> Results:
         return Results(self.rubric, self.works, self.verdicts)

@@ -1,12 +1,14 @@
 """Long work on a thread of its own. Pages and the CLI only watch it."""
 
 import contextvars
+import logging
 import threading
+import traceback
 import uuid
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from .errors import SansoError
+from .errors import SansoError, redact
 from .i18n import _, current, speaking
 from .judge.budget import Budget, spending
 from .judge.job import Cancelled, Job
@@ -91,6 +93,7 @@ class Task(Generic[T]):
         except Exception as error:
             self.error = SansoError(_("Something unexpected went wrong: {cause}", cause=repr(error)))
             self.error.__cause__ = error
+            logging.getLogger("sanso").error(redact(traceback.format_exc()))
         finally:
             if self.progress.job:
                 self.progress.job.cancel()  # stops the spending if the work failed half-way

@@ -10,6 +10,8 @@ subject = picking.chosen(data.require_run())
 if subject is None:
     evaluations.pick(_("Present"))  # says how to get an evaluation
     raise data.NothingToShow
+if picking.is_arriving():
+    preview.forget()
 
 toolbar = st.container(horizontal=True, vertical_alignment="center")
 with toolbar:

@@ -13,6 +13,7 @@ from ..frozen import FrozenJudge, judge_in
 from ..i18n import _
 from ..judge.model import Judge, context_of, upstream
 from ..judge.plan import Plan
+from ..judge.prompt import PROMPT_VERSION
 from ..judge.providers import provider_for
 from ..judge.runner import Estimate, runner
 from ..store import Store
@@ -160,7 +161,7 @@ def find_evaluation(
         with suppress(SansoError):  # a newer Sanso's, or one whose traces were deleted
             if identity(judge_of(run), run.note("judge")["answerer"]) == identity(judge, judge.answerer):
                 found = read_evaluation(store, run)
-                if wanted == seen(found.works) and accept(found):
+                if found.prompt_version == PROMPT_VERSION and wanted == seen(found.works) and accept(found):
                     return found
     return None
 

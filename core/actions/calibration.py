@@ -55,12 +55,14 @@ class Calibration:
         }
 
 
+def ledger_of(store: Store, evaluation: Evaluation) -> Ledger:
+    return Ledger(store, evaluation.run, evaluation.works)
+
+
 def calibration_of(
-    store: Store, evaluation: Evaluation, known: Calibration | None = None
+    store: Store, evaluation: Evaluation, ledger: Ledger | None = None
 ) -> dict[str, Any] | None:
     """The agreement at this moment as plain data, or None if no judged work has a rating.
-
-    `known` spares reading the ratings again.
 
     - `format`, and how many `works`, `raters` and `ratings` the figures are over.
     - `criteria`: for each rated criterion, `layer`, `n` (works), `exact` and `within_one` (shares of 1),
@@ -70,5 +72,5 @@ def calibration_of(
     - `held_out`: for each criterion, `n`, `exact`, `kappa` and `kendall` on held-out works. May be empty.
     - `audits`: for each criterion, the count of each of `ratings.findings()` under this rubric version.
     """
-    calibration = known or Calibration(evaluation.results, Ledger(store, evaluation.run, evaluation.works))
+    calibration = Calibration(evaluation.results, ledger or ledger_of(store, evaluation))
     return calibration.to_data() if calibration.works else None

@@ -34,12 +34,14 @@ class Ledger:
 
     def read(self, run: Run, works: Sequence[Work], copies: bool = True) -> None:
         """Without `copies` it is quicker, but misses ratings given on an evaluation in MLflow's UI."""
-        started = time.time()
+        started, read_at, expected = time.time(), time.monotonic(), set(self._expectations)
         found = ratings.read_annotations(self.store, run, [work.key for work in works], copies)
         with self._lock:
             known: list[Rating | Audit] = [*self.ratings, *self.audits]
             found += [said for said in known if said.time >= int(started * 1000)]  # saved meanwhile
-            self.works, self.read_at, self.has_copies = works, started, copies
+            changed = expected.symmetric_difference(self._expectations)  # added or removed meanwhile
+            found = [said for said in found if said not in changed] + [*changed - expected]
+            self.works, self.read_at, self.has_copies = works, read_at, copies
             self._ratings, self._audits, self._expectations = {}, {}, []
             self._take(found)
 

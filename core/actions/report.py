@@ -17,8 +17,9 @@ from ..rubric import Rubric, from_yaml
 from ..store import Store, registry
 from ..store.connection import NotFound
 from ..store.frozen import load_frozen
-from .calibration import Calibration, calibration_of
+from .calibration import calibration_of
 from .compare import compare
+from .ratings import Ledger
 
 MOST_EXAMINED = 1000
 """The health checks read every rationale, and more works than this tell them nothing new."""
@@ -33,11 +34,11 @@ def report(
     disclosure: Disclosure,
     pair_on: list[str] | None = None,
     rivals: int = 1,
-    calibrations: Mapping[str, Calibration] | None = None,
+    ledgers: Mapping[str, Ledger] | None = None,
 ) -> str:
     """The HTML of a report on one evaluation, or on `other` against it. It writes nothing.
 
-    `calibrations` are those at hand, by run id.
+    `ledgers` spares reading the evaluations' ratings again. They are by run id.
     """
     if language not in LANGUAGES:
         raise SansoError(_("The language is one of: {known}.", known=", ".join(LANGUAGES)))
@@ -59,7 +60,7 @@ def report(
             comparison,
             examine(examined, subject.results.by_key),
             len(examined.works),
-            _human_check(store, rated, calibrations or {}),
+            _human_check(store, rated, ledgers or {}),
             {side.rubric.digest: saved for side in sides if (saved := _saved_as(store, side.rubric))},
             disclosure,
         )
@@ -92,14 +93,12 @@ def save(html: str, path: Path) -> None:
         raise SansoError(_("Cannot write {path}: {cause}.", path=path, cause=error.strerror)) from None
 
 
-def _human_check(
-    store: Store, sides: list[Evaluation], known: Mapping[str, Calibration]
-) -> HumanCheck | None:
+def _human_check(store: Store, sides: list[Evaluation], ledgers: Mapping[str, Ledger]) -> HumanCheck | None:
     """The agreement over the most works: from today's ratings, or from when the judge was frozen."""
     checks = [
         HumanCheck(_("These are ratings of the works in {name}.", name=side.run.name), figures)
         for side in sides
-        if (figures := calibration_of(store, side, known.get(side.run.id)))
+        if (figures := calibration_of(store, side, ledgers.get(side.run.id)))
     ]
     for name in dict.fromkeys(side.judge.frozen_as for side in sides if side.judge.frozen_as):
         with suppress(NotFound):
@@ -115,7 +114,7 @@ def _sample(results: Results) -> Results | None:
     """None if there are few enough. References are drawn apart, so that a few are never missed."""
     groups = [[work for work in results.works if work.reference == kind] for kind in (False, True)]
     if max(map(len, groups)) <= MOST_EXAMINED:
-        return None
+        return None  # and not `results`, which would then be remembered for ever
     works = [
         work for group in groups for work in random.Random(0).sample(group, min(len(group), MOST_EXAMINED))
     ]

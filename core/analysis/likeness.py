@@ -14,7 +14,7 @@ from .pairing import Pair
 
 
 class Difference(NamedTuple):
-    kind: Literal["rubric", "length", "model", "parameters", "inputs", "seen"]
+    kind: Literal["rubric", "length", "model", "prompt", "parameters", "inputs", "seen"]
     summary: str
     before: str = ""
     after: str = ""
@@ -27,6 +27,8 @@ def judge_differences(before: Evaluation, after: Evaluation) -> list[Difference]
         Difference("model", _("Judge model"), *(_model(side) for side in sides)),
         Difference("parameters", _("Parameters"), *(as_text(dict(side.judge.parameters)) for side in sides)),
     ]
+    if before.origin == after.origin == "judged":
+        parts.append(Difference("prompt", _("Sanso's judge prompt"), *(str(s.prompt_version) for s in sides)))
     # A field that one judge was allowed, but that no work has, was seen by neither.
     if _allowed(before.judge) != _allowed(after.judge):
         parts.append(Difference("inputs", _("Inputs that the judge sees"), *map(_fields_seen, sides)))

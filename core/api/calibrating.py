@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ..actions import regression, tables
-from ..actions.calibration import Calibration
+from ..actions.calibration import Calibration, ledger_of
 from ..actions.ratings import Ledger
 from ..actions.rubrics import resolve_judge, resolve_rubric
 from ..actions.works import Source, open_source
@@ -73,7 +73,7 @@ def agreement(evaluation: str, *, tracking_uri: str | None = None) -> dict[str, 
     """As `actions.calibration.calibration_of` describes it, plus `unused`: ratings that fit no criterion."""
     store = connect(tracking_uri)
     found = read_evaluation(store, get_run(store, evaluation))
-    calibration = Calibration(found.results, Ledger(store, found.run, found.works))
+    calibration = Calibration(found.results, ledger_of(store, found))
     return calibration.to_data() | {"unused": dict(calibration.unused)}
 
 

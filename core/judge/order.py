@@ -16,13 +16,15 @@ def prefix_order(requests: Mapping[str, Request], width: int) -> Iterator[str]:
         by_subject[request.subject.digest].append(key)
     subjects = list(by_subject.values())
     for start in range(0, len(subjects), width):
-        rounds: tuple[list[str], ...] = [], [], []
+        first, second, rest = list[str](), list[str](), list[str]()
         for keys in subjects[start : start + width]:
             schemas, groups = set(), set()
             for key in keys:
                 question = requests[key].question
-                rounds[(id(question.schema) in schemas) + (question.group in groups)].append(key)
+                if id(question.schema) not in schemas:
+                    first.append(key)
+                else:
+                    (rest if question.group in groups else second).append(key)
                 schemas.add(id(question.schema))
                 groups.add(question.group)
-        for keys in rounds:
-            yield from keys
+        yield from first + second + rest

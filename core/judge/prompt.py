@@ -10,6 +10,8 @@ from .model import Judge, context_of
 from .reply import read_answer
 from .request import Question, Subject, digest
 
+PROMPT_VERSION = 2
+"""Raised with any change to this file's prompts, as scores from two versions do not compare."""
 _WORDING = {
     "en": {
         "system": (

@@ -59,7 +59,7 @@ let opened = [];
 addEventListener("beforeprint", () => {
   opened = [...document.querySelectorAll("details:not([open])")];
   for (const details of opened) details.open = true;
-  for (const chart of charts) draw(chart, PAPER.width, PAPER.size);
+  if (window.Plotly) for (const chart of charts) draw(chart, PAPER.width, PAPER.size);
 });
 addEventListener("afterprint", () => {
   for (const details of opened) details.open = false;

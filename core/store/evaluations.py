@@ -11,6 +11,7 @@ from ..evaluation import Evaluation, Origin
 from ..i18n import _, speaking
 from ..judge.model import Judge, context_of
 from ..judge.plan import skipped
+from ..judge.prompt import PROMPT_VERSION
 from ..judge.request import digest
 from ..rubric import Rubric
 from ..tasks import Progress
@@ -55,6 +56,7 @@ def write_evaluation(
         "sanso.source_run": source.run.source_id,
         **prompt_tags(source.prompts),
         **note_tags("judge", snapshot),
+        **note_tags("prompt_version", PROMPT_VERSION),
         **note_tags("unusable", len(source.unusable)),
         **({FROZEN_TAG: judge.frozen_as} if judge.frozen_as else {}),
         **(tags or {}),

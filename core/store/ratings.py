@@ -53,12 +53,9 @@ def read_annotations(store: Store, run: Run, keys: Collection[str], copies: bool
         if other.source_id == run.source_id and other.kind == "evaluation" and not other.incomplete
     ]
     wanted = set(keys)
+    found = [said for info in reader(store).by_id(list(keys)) for said in said_on(info, info.trace_id, {})]
     with ThreadPoolExecutor(AT_ONCE) as pool:
-        on_copies = pool.map(touched, evaluations)
-        found = [
-            said for info in reader(store).by_id(list(keys)) for said in said_on(info, info.trace_id, {})
-        ]
-        for evaluation, infos in zip(evaluations, on_copies, strict=True):
+        for evaluation, infos in zip(evaluations, pool.map(touched, evaluations), strict=True):
             wordings = _wordings(evaluation) if infos else {}
             for info in infos:
                 if (key := info.trace_metadata.get("sanso.original", "")) in wanted:

@@ -1,4 +1,4 @@
-"""Long reads from MLflow, each on its own thread, so that a click neither waits for one nor restarts it."""
+"""Long reads, each on a thread of its own, so that a click neither waits for one nor restarts it."""
 
 import math
 import threading

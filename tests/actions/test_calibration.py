@@ -13,6 +13,7 @@ from core.actions.calibration import calibration_of
 from core.actions.ratings import Ledger
 from core.actions.works import open_source
 from core.errors import SansoError
+from core.expectations import Expectation
 from core.ratings import version_of
 from core.rubric import Rubric, edits, to_yaml
 from core.store import ratings as stored
@@ -199,6 +200,21 @@ def test_a_rating_saved_while_the_ratings_are_read_again_is_kept(store, run, mon
     monkeypatch.setattr(stored, "read_annotations", slow_read)
     ledger.read(run, ledger.works)
     assert ledger.rated_by("ann") == {ledger.works[0].key}
+
+
+def test_so_are_changes_to_the_expectations(store, run, monkeypatch):
+    ledger, read = ledger_of(store, run), stored.read_annotations
+    ledger.expect(Expectation(ledger.works[0].key, "at_least", score=2))
+
+    def slow_read(*arguments):
+        found = read(*arguments)
+        ledger.stop_expecting(ledger.expectations[0])
+        ledger.expect(Expectation(ledger.works[0].key, "at_least", score=4))
+        return found
+
+    monkeypatch.setattr(stored, "read_annotations", slow_read)
+    ledger.read(run, ledger.works)
+    assert [expected.score for expected in ledger.expectations] == [4]
 
 
 def test_ratings_are_added_to_a_users_own_trace_without_sending_it_again(store, run, file, monkeypatch):

@@ -111,3 +111,15 @@ def test_judging_alike_hides_what_differs_and_shares_the_roles(store, cli, provi
     assert main(again) == 0
     assert "Hidden from the judge, because they differ by version: rendered." in capsys.readouterr().out
     assert len(list_runs(store, first.experiment_id)) == runs
+
+
+def test_scores_from_an_earlier_judge_prompt_do_not_compare_and_are_not_reused(store):
+    runs = [version_run(store, "e", name=name).id for name in ("v1", "v2")]
+    judge = {"rubric": RUBRIC, "model": "openai:/scripted"}
+    old, new = (api.judge(run, **judge).run_id for run in runs)
+    store.client.delete_tag(old, "sanso.prompt_version")
+    assert [tuple(found) for found in api.compare(old, new).differences] == [
+        ("prompt", "Sanso's judge prompt", "1", "2")
+    ]
+    again = api.compare(*runs, **judge)
+    assert (again.comparable, again.before.run.id != old, again.after.run.id) == (True, True, new)

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+from mlflow.entities import AssessmentSource, Feedback
 from playwright.sync_api import expect
 
 from core import api
 from core.report.document import standalone
+from core.store.evaluations import read_evaluation
 from tests.support import servers
 from tests.support.reports import evaluated, work_of
 
@@ -76,5 +78,11 @@ def test_present_opens_a_linked_comparison_and_downloads_what_it_shows(store, ho
         expect(report.get_by_text("Quality averages 4.17 out of 5 over 6 works")).to_be_visible()
         assert f"evaluation={after.id}" in tab.page.url
         assert "compare=" not in tab.page.url
+
+        expect(report.get_by_text("Nobody has checked this judge").first).to_be_visible()
+        work = read_evaluation(store, after).works[0].key
+        store.tracing.log_assessment(work, Feedback("clear", 3, source=AssessmentSource("HUMAN", "Ann")))
+        tab.go("Runs").go("Present")
+        expect(report.get_by_text("People have rated only 1 work").first).to_be_visible()
     finally:
         server.stop()

@@ -12,6 +12,7 @@ quality: {scale: 3 is fine., anchors: A postcard is a 2., criteria: {clarity: "I
 
 
 def test_the_exact_prompt():
+    """If this has to change, so does PROMPT_VERSION."""
     judge = Judge(from_yaml(RUBRIC), "", ("to",))
     work = Work("1", "Dear Ann,\r\n{{ outputs }}", {"to": "Ann", "hidden": "x"})
     system, user = Request(subject_for(judge, work), question_for(judge, "clarity")).messages

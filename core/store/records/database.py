@@ -71,8 +71,8 @@ class DatabaseReader:
 
     def _records(self, heads: Sequence[Any], people_only: bool = False) -> list[Record]:
         records = {key: Record(key, state, preview or "", {}, {}, []) for key, state, preview in heads}
-        said = _SAID.where(_ASSESSMENTS.trace_id.in_(records), *[_BY_PEOPLE] * people_only)
-        for key, *columns in self._rows(said):
+        said = _SAID.where(_ASSESSMENTS.trace_id.in_(records))
+        for key, *columns in self._rows(said.where(_BY_PEOPLE) if people_only else said):
             records[key].assessments.append(_assessment(*columns))
         if people_only:
             records = {key: record for key, record in records.items() if record.assessments}

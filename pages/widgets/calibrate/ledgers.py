@@ -29,7 +29,7 @@ def of(source: Source, fresh: bool = True, whole: bool = True) -> Ledger:
     Unless it must be `whole`, large evaluations are not searched for ratings given in MLflow's UI.
     """
     store, run = state.store(), source.run
-    opened = st.session_state.setdefault("opened-at", time.time())
+    opened = st.session_state.setdefault("opened-at", time.monotonic())
     # Refresh reads the works anew, and works compare by identity.
     version = source.contents.works, [part.run.id for part in source.attached], run.note("ratings_imported")
     key = store.address, run.id
@@ -67,6 +67,6 @@ def calibration(evaluation: Evaluation, ledger: Ledger) -> Calibration:
     return _calibration(evaluation, ledger, ledger.revision, current())
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4)
 def _calibration(evaluation: Evaluation, ledger: Ledger, revision: int, language: str) -> Calibration:
     return Calibration(evaluation.results, ledger)

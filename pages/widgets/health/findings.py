@@ -1,12 +1,9 @@
 """The findings, each with what shows it and the way to the rubric text."""
 
-from functools import lru_cache
-
 import streamlit as st
 
 from core import i18n
 from core.analysis.health import Finding, Health, Kind, examine, kind_title
-from core.analysis.results import Results
 from core.charts.health import finding_figure
 from core.evaluation import Evaluation
 from core.i18n import _, ngettext
@@ -15,13 +12,16 @@ from core.rubric import LAYERS, Rubric, layer_title
 from core.rubric.edits import Place
 
 from .. import controls, data, draft, notices, reader, state, view
+from ..loading import Reads
 from ..notices import md
 from ..tune.editor import GENERAL, SCALE
 
+_examined: Reads[Health] = Reads(4)
+
 
 def draw(evaluation: Evaluation) -> None:
-    with st.spinner(_("Checking the verdicts…")):
-        health = _examined(evaluation.results, i18n.current())
+    key = evaluation, i18n.current()
+    health = _examined.get(key, lambda _progress: examine(evaluation.results), _("Checking the verdicts…"))
     main, side = st.columns([3, 1], gap="large")
     with main:
         if not health.findings:
@@ -35,11 +35,6 @@ def draw(evaluation: Evaluation) -> None:
                         _finding(finding, evaluation, f"finding-{evaluation.run.id}-{number}")
     with side:
         view.html(markup.coverage(health), "health-coverage")
-
-
-@lru_cache(maxsize=4)
-def _examined(results: Results, language: str) -> Health:
-    return examine(results)
 
 
 def _finding(finding: Finding, evaluation: Evaluation, key: str) -> None:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import streamlit as st
+
 from core.i18n import _
 from core.store.runs import Run, get_run
 
@@ -59,6 +61,11 @@ def draw(subject: Subject) -> None:
         lambda run_id: _choose(run, runs.get(run_id)),
         label_visibility="collapsed",
     )
+
+
+def is_arriving() -> bool:
+    """Streamlit forgets a widget while another page is shown."""
+    return "presented" not in st.session_state
 
 
 def _choose(run: Run, baseline: Run | None) -> None:

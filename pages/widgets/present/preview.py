@@ -1,19 +1,21 @@
 """What goes into the report, and the report itself."""
 
 import re
+import time
 
 import streamlit as st
 
 from core import i18n
-from core.actions.calibration import Calibration
+from core.actions.calibration import ledger_of
+from core.actions.ratings import Ledger
 from core.actions.report import as_file, report
 from core.evaluation import Evaluation
 from core.i18n import _
 from core.report.contents import Disclosure
 
 from .. import data, state
-from ..calibrate import ledgers
 from ..compare.picking import pair_on
+from ..loading import Reads
 from .picking import Subject
 
 # The frame fills the window, and takes the dashboard's light or dark.
@@ -23,6 +25,7 @@ _STYLE = """<style>.st-key-report iframe {
 }
 .st-key-report [data-testid="stElementContainer"] { height: auto !important; flex: 0 0 auto !important; }
 </style>"""
+_ledgers: Reads[Ledger] = Reads(8)
 
 
 def options() -> Disclosure:
@@ -38,14 +41,18 @@ def options() -> Disclosure:
     return Disclosure(texts, quotes, reference_texts)
 
 
+def forget() -> None:
+    """People may have rated works since the last visit, also in MLflow's UI."""
+    st.session_state["report-visit"] = time.time()
+
+
 def build(subject: Subject, disclosure: Disclosure) -> str:
     sides = [data.evaluation(run.id) for run in (subject.baseline, subject.run) if run]
-    calibrations = {
-        side.run.id: ledgers.calibration(side, ledgers.of(data.source(side.run))) for side in sides
-    }
-    version = *map(id, calibrations.values()), data.epoch()
+    ledgers = {side.run.id: _ledger(side) for side in sides}
+    said = [hash((*ledger.ratings, *ledger.audits)) for ledger in ledgers.values()]
+    version = *map(id, sides), *said, data.epoch()
     with st.spinner(_("Writing the report…")):
-        return _report(sides, calibrations, version, i18n.current(), disclosure, pair_on(), subject.rivals)[0]
+        return _report(sides, ledgers, version, i18n.current(), disclosure, pair_on(), subject.rivals)[0]
 
 
 def download(html: str, subject: Subject) -> None:
@@ -67,11 +74,16 @@ def show(html: str) -> None:
         st.iframe(html, height=600, alt=_("Evaluation report"))
 
 
-# The calibrations are kept with the report, so their ids cannot come to mean others.
+def _ledger(evaluation: Evaluation) -> Ledger:
+    store, key = state.store(), (evaluation, st.session_state.get("report-visit"), data.epoch())
+    return _ledgers.get(key, lambda _progress: ledger_of(store, evaluation), _("Reading the ratings…"))
+
+
+# The evaluations are kept with the report, so their ids cannot come to mean others.
 @st.cache_resource(max_entries=4, show_spinner=False)
 def _report(
     _sides: list[Evaluation],
-    _calibrations: dict[str, Calibration],
+    _read: dict[str, Ledger],
     version: tuple[object, ...],
     language: str,
     disclosure: Disclosure,
@@ -85,6 +97,6 @@ def _report(
         disclosure=disclosure,
         pair_on=fields,
         rivals=rivals,
-        calibrations=_calibrations,
+        ledgers=_read,
     )
-    return html, _calibrations
+    return html, _sides
