@@ -33,10 +33,10 @@ class Cache:
         self.problem = ""
         """Why the last write did not reach the disk, if it did not."""
 
-    def get(self, keys: Iterable[str], from_disk: bool = True) -> dict[str, Reply]:
+    def get(self, keys: Iterable[str]) -> dict[str, Reply]:
         with self._lock:
             found = {key: self._memory.get(key) or self._unsaved.get(key) for key in keys}
-            missing = [key for key, reply in found.items() if reply is None] if from_disk else []
+            missing = [key for key, reply in found.items() if reply is None]
             try:
                 for start in range(0, len(missing), _BATCH):
                     batch = missing[start : start + _BATCH]

@@ -131,8 +131,7 @@ class Runner:
     ) -> None:
         while key in self._flights:  # another job is already paying for this
             await self._flights[key].wait()
-        # Another process may have paid for it by now, but a new job has only just looked.
-        if reply := self.cache.get([key], from_disk=job.seconds > 0.5).get(key):
+        if reply := self.cache.get([key]).get(key):
             job.cached += 1
             job.settle(key, reply)
             return

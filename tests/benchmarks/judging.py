@@ -116,11 +116,13 @@ def prefix(lab):
     count, at_once = lab.size((30, 64), (6, 14))
     _seconds, counts = time_judging(lab, make_works(count), "--concurrency", at_once, prefixes=True)
     promptfoo = peers.promptfoo(lab, make_works(count), at_once, prefixes=True)
+    usual = peers.promptfoo(lab, make_works(count), at_once // 3, prefixes=True, of_a_work=3)
     yield Row(
         f"Characters outside the prefix cache, {count} works, {at_once} at once",
         f"{counts['uncached']:,}",
         f"{counts['least_uncached']:,}",
         "0.7× promptfoo",
         counts["uncached"] <= 0.7 * promptfoo.counts["uncached"] if lab.peers else None,
-        promptfoo=promptfoo.cell("{uncached:,}"),
+        promptfoo=promptfoo.cell("{uncached:,}")
+        + usual.cell(". With its default of 3 calls a work: {uncached:,}"),
     )

@@ -170,4 +170,4 @@ def long_works(lab):
         tab.tune(run, count)
         yield Row(f"{case}: edit to plot", spread(time_edits(lab, tab, count)), "2 s")
         tab.time(tab.link("Scores"), "", PLOT)
-        yield clicks_row(f"{case}: clicks", tour(tab, RUBRIC), 0.3)
+        yield clicks_row(f"{case}: first clicks", tour(tab, RUBRIC), 0.3)

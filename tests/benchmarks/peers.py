@@ -81,7 +81,7 @@ def mlflow(lab, works, at_once, only=None, timeout=240, **model):
     return Outcome(ended - started, ended - counts["first_call"], counts, kept)
 
 
-def promptfoo(lab, works, at_once, edit="", timeout=240, **model):
+def promptfoo(lab, works, at_once, edit="", timeout=240, of_a_work=None, **model):
     """Timed as a whole command. Its cache and database last for the whole benchmark."""
     if not lab.peers:
         return Outcome()
@@ -101,7 +101,7 @@ def promptfoo(lab, works, at_once, edit="", timeout=240, **model):
     settings = {f"PROMPTFOO_DISABLE_{name}": "true" for name in switches} | {
         "NODE_OPTIONS": f'--require "{Path(__file__).with_name("loopback_only.cjs")}"',
         "PROMPTFOO_CONFIG_DIR": str(lab.folder / "promptfoo"),
-        "PROMPTFOO_ASSERTIONS_MAX_CONCURRENCY": per_work(works, at_once),
+        "PROMPTFOO_ASSERTIONS_MAX_CONCURRENCY": str(of_a_work or per_work(works, at_once)),
     }
     command = [_installed(), "eval", "-c", file, "-j", at_once, "--no-progress-bar", "--no-table"]
     lab.model.reset(peer="promptfoo", **model)

@@ -10,7 +10,7 @@ from playwright.sync_api import Error
 from tests.support.browser import Tab
 
 PLOT = ".js-plotly-plot .barlayer .point"
-PATIENCE_MS = 300_000
+PATIENCE_MS = 90_000
 # The sidebar is left out, since a running job redraws it twice a second.
 WATCH = f"""
 const watch = window.watch = {{ clicked: 0, changed: 0, plotted: 0 }};
@@ -21,7 +21,8 @@ if (window !== top) new PerformanceObserver(() => (top.watch.changed = top.perfo
 new MutationObserver((changes) => {{
   const inPage = ({{ target }}) => (target.closest ? target : target.parentElement)
     ?.closest("[data-testid=stMain], [role=dialog]");
-  if (changes.some(inPage)) requestAnimationFrame(() => {{
+  const opensDialog = ({{ addedNodes }}) => [...addedNodes].some((n) => n.querySelector?.("[role=dialog]"));
+  if (changes.some(inPage) || changes.some(opensDialog)) requestAnimationFrame(() => {{
     watch.changed = performance.now();
     if (!watch.plotted && document.querySelector("{PLOT}")) watch.plotted = watch.changed;
   }});

@@ -10,7 +10,7 @@ from core.i18n import _, ngettext
 from core.judge.budget import Budget, spending
 from core.judge.job import Job
 from core.judge.prices import saved_cap
-from core.judge.runner import runner
+from core.judge.runner import CONCURRENCY, runner
 
 from .. import jobs, paying
 from ..calibrate import references
@@ -19,6 +19,7 @@ from ..notices import errors_shown, guarded, md
 from .bench import Bench
 
 _TICK = 0.2
+_SECONDS_TO_SEND = 0.0006
 _SHORTEST_REDRAW_GAP = 1.0
 
 
@@ -42,6 +43,8 @@ def start_if_wanted(bench: Bench) -> str | None:
     with errors_shown(), spending(Budget(saved_cap(), resumable=True)):
         bench.start(preview)
         references.follow(bench)
+    if job := bench.job:  # drawing the page meanwhile would make the first calls leave twice as late
+        job.wait(min(job.total - job.cached, CONCURRENCY) * _SECONDS_TO_SEND)
     return None
 
 
