@@ -1,4 +1,4 @@
-"""Reading many traces at once. MLflow's client would build every assessment twice, at ten times the cost."""
+"""Reading many traces at once. MLflow's client parses every assessment twice, and slowly."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
