@@ -18,7 +18,6 @@ with toolbar:
     st.title(_("Present"), width="content")
     picking.draw(subject)
     disclosure = preview.options()
-html = preview.build(subject, disclosure)
+frame = preview.frame()
 with toolbar:
-    preview.download(html, subject)
-preview.show(html)
+    preview.download(preview.show(frame, subject, disclosure), subject)

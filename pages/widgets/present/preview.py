@@ -2,8 +2,10 @@
 
 import re
 import time
+from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core import i18n
 from core.actions.calibration import ledger_of
@@ -46,13 +48,28 @@ def forget() -> None:
     st.session_state["report-visit"] = time.time()
 
 
-def build(subject: Subject, disclosure: Disclosure) -> str:
+def frame() -> DeltaGenerator:
+    st.html(_STYLE)
+    return st.container(key="report").empty()
+
+
+def show(place: DeltaGenerator, subject: Subject, disclosure: Disclosure) -> str:
+    """Gives the report. While the ratings are read again, the same report as of the last visit is shown."""
     sides = [data.evaluation(run.id) for run in (subject.baseline, subject.run) if run]
+    choices = i18n.current(), disclosure, pair_on(), subject.rivals
+    draw = partial(place.iframe, height=600, alt=_("Evaluation report"))
+    wanted = [side.run.id for side in sides], choices
+    shown_for, shown = st.session_state.get("last-report", (None, ""))
+    if shown_for == wanted:
+        draw(shown)
     ledgers = {side.run.id: _ledger(side) for side in sides}
     said = [hash((*ledger.ratings, *ledger.audits)) for ledger in ledgers.values()]
-    version = *map(id, sides), *said, data.epoch()
     with st.spinner(_("Writing the report…")):
-        return _report(sides, ledgers, version, i18n.current(), disclosure, pair_on(), subject.rivals)[0]
+        html = _report(sides, ledgers, (*map(id, sides), *said, data.epoch()), *choices)[0]
+    if (shown_for, shown) != (wanted, html):
+        st.session_state["last-report"] = wanted, html
+        draw(html)
+    return html
 
 
 def download(html: str, subject: Subject) -> None:
@@ -66,12 +83,6 @@ def download(html: str, subject: Subject) -> None:
         type="primary",
         icon=":material/download:",
     )
-
-
-def show(html: str) -> None:
-    st.html(_STYLE)
-    with st.container(key="report"):
-        st.iframe(html, height=600, alt=_("Evaluation report"))
 
 
 def _ledger(evaluation: Evaluation) -> Ledger:
