@@ -5,9 +5,9 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 
-from core import settings
-from pages.widgets import preload
 from pages.widgets.present import plotly_route
+from pages.widgets.shared import preload
+from sanso.base import settings
 
 settings.prepare_process()
 
@@ -21,8 +21,8 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
 def main() -> None:
     preload.charts_in_browser()
     preload.mlflow.join()
-    from core.i18n import _
-    from pages.widgets import frame, sidebar
+    from pages.widgets.shared import frame, sidebar
+    from sanso.base.i18n import _
 
     frame.begin()
     page = st.navigation(

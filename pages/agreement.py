@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core import settings
-from core.i18n import _
-from core.markup.agreement import agreement_tables
-from pages.widgets import controls, data, evaluations, view
-from pages.widgets.calibrate import figures, files, ledgers
+from pages.widgets.agreement import figures
+from pages.widgets.shared import annotation_cache, controls, data, evaluations, files, view
+from sanso.base import settings
+from sanso.base.i18n import _
+from sanso.views.agreement.markup import agreement_tables
 
 source = data.source(data.require_run())
 figures.follow_edit_link(source)
@@ -15,8 +15,8 @@ try:
 except data.NothingToShow:
     files.import_button(source)  # ratings may come before any evaluation
     raise
-ledger = ledgers.of(source)
-calibration = ledgers.calibration(evaluation, ledger)
+annotations = annotation_cache.of(source)
+calibration = annotation_cache.calibration(evaluation, annotations)
 
 with st.container(horizontal=True, vertical_alignment="center", gap="small"):
     counts = _(
@@ -55,4 +55,4 @@ with tab:
             )
         )
         figures.detail(calibration)
-figures.audit_dialog(evaluation, ledger)
+figures.audit_dialog(evaluation, annotations)

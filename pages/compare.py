@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from core import settings
-from core.i18n import _
-from core.markup.comparison import answer, difference_list
-from core.works import counted
-from pages.widgets import data, view
 from pages.widgets.compare import editing, landing, picking, rejudging, result
-from pages.widgets.notices import md
+from pages.widgets.shared import data, view
+from pages.widgets.shared.notices import md
+from sanso.base import settings
+from sanso.base.i18n import _
+from sanso.domain.works import counted
+from sanso.views.comparison.markup import answer, difference_list
 
 run = data.require_run()
 heading, picker = st.columns([1, 5], vertical_alignment="center")

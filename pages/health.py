@@ -1,8 +1,8 @@
 """Health: the ways an evaluation's judge fails."""
 
-from core.i18n import _
-from pages.widgets import controls, evaluations, reader
 from pages.widgets.health import findings, probes
+from pages.widgets.shared import controls, evaluations, reader
+from sanso.base.i18n import _
 
 evaluation = evaluations.pick(_("Health"))
 

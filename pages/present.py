@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from core.i18n import _
-from pages.widgets import data, evaluations
 from pages.widgets.present import picking, preview
+from pages.widgets.shared import data, evaluations
+from sanso.base.i18n import _
 
 subject = picking.chosen(data.require_run())
 if subject is None:

@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from core import settings
-from core.i18n import _
-from pages.widgets import data
-from pages.widgets.calibrate import desk as rating_desk
-from pages.widgets.calibrate import rater
+from pages.widgets.rate import session as rating_session
+from pages.widgets.shared import data, rater
+from sanso.base import settings
+from sanso.base.i18n import _
 
 if settings.read_only():
     st.title(_("Rate"))
@@ -27,12 +26,12 @@ if not (name := rater.current()):
     rater.ask(_("Start rating"))
     raise data.NothingToShow
 
-desk = rating_desk.load(source, name)
-rating_desk.toolbar(desk)
-if not desk.rubric.criteria:
+session = rating_session.load(source, name)
+rating_session.toolbar(session)
+if not session.rubric.criteria:
     st.info(_("The rubric has no criteria. Add one first."))
-elif desk.position < len(desk.queue):
-    rating_desk.draw(desk)
+elif session.position < len(session.queue):
+    rating_session.draw(session)
 else:
     st.success(_("You have rated every work."))
     st.page_link("pages/agreement.py", label=_("See the agreement"), icon=":material/arrow_forward:")

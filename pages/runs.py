@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core import settings
-from core.i18n import _, ngettext
-from pages.widgets import controls, data, draft, evaluations
-from pages.widgets.notices import md
 from pages.widgets.runs import browser, fields, importing, selecting, works
+from pages.widgets.shared import controls, data, draft, evaluations
+from pages.widgets.shared.notices import md
+from sanso.base import settings
+from sanso.base.i18n import _, ngettext
 
 writable = not settings.read_only()
 with st.container(horizontal=True, vertical_alignment="center"):

@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from core import settings
-from core.i18n import _
-from core.markup.scores import layer_cards
-from pages.widgets import evaluate, evaluations, layers, reader, view
-from pages.widgets.calibrate import files
+from pages.widgets.shared import evaluate, evaluations, files, layers, reader, view
+from sanso.base import settings
+from sanso.base.i18n import _
+from sanso.views.scores.markup import layer_cards
 
 evaluation = evaluations.pick(_("Scores"), meanwhile=layers.first_works)
 results = evaluation.results

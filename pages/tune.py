@@ -2,33 +2,32 @@
 
 import streamlit as st
 
-from core import settings
-from core.i18n import _
-from pages.widgets import controls, data, evaluate, model_picker
-from pages.widgets.notices import md
-from pages.widgets.tune import bench as workbench
-from pages.widgets.tune import editor, freezing, history, library, results, running, selection
+from pages.widgets.shared import controls, data, evaluate, model_picker
+from pages.widgets.shared.notices import md
+from pages.widgets.tune import editor, freezing, history, library, results, running, selection, tune_state
+from sanso.base import settings
+from sanso.base.i18n import _
 
 source = data.source(data.require_run())
 source.require_works()
-bench = workbench.load(source)
+tune = tune_state.load(source)
 with st.container(key="notices-of-preview"):
-    too_large = running.start_if_wanted(bench)  # first, so that drawing overlaps the calls
+    too_large = running.start_if_wanted(tune)  # first, so that drawing overlaps the calls
 
 widths, writable = [9, 12], not settings.read_only()
 left, right = st.columns(widths, gap="medium", vertical_alignment="center")
 with left.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-    st.markdown(f"**{md(bench.rubric.name)}**", width="stretch", wrap=False)
+    st.markdown(f"**{md(tune.rubric.name)}**", width="stretch", wrap=False)
     if writable:
-        history.undo_buttons(bench)
-        library.buttons(bench.draft, bench.rubric)
+        history.undo_buttons(tune)
+        library.buttons(tune.draft, tune.rubric)
 with right.container(horizontal=True, vertical_alignment="center", gap="small"):
-    selection.chooser(source, len(bench.works))
+    selection.chooser(source, len(tune.works))
     if writable:
-        no_model = bench.provider is None
+        no_model = tune.provider is None
         st.button(_("Preview"), icon=":material/play_arrow:", on_click=running.want, disabled=no_model)
         st.space("stretch")
-        freezing.button(bench)
+        freezing.button(tune)
         st.button(
             _("Evaluate"),
             icon=":material/done_all:",
@@ -37,10 +36,10 @@ with right.container(horizontal=True, vertical_alignment="center", gap="small"):
             args=["evaluate"],
             disabled=no_model,
         )
-        evaluate.dialog(source, model_picker.judge_for(bench.rubric, source), bench.repeats)
+        evaluate.dialog(source, model_picker.judge_for(tune.rubric, source), tune.repeats)
 
 left, right = st.columns(widths, gap="medium")
 with left.container(key="pane-rubric", height=740, border=False, gap="small"):
-    editor.draw(bench.draft, bench.rubric)
+    editor.draw(tune.draft, tune.rubric)
 with right.container(key="pane-results", height=740, border=False, gap="xsmall"):
-    results.draw(bench, too_large)
+    results.draw(tune, too_large)

@@ -7,7 +7,7 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 ROOT = Path(__file__).resolve().parents[1]
-CATALOGUE = ROOT / "core" / "locales" / "ja.po"
+CATALOGUE = ROOT / "core" / "sanso" / "base" / "locales" / "ja.po"
 HEADER = (
     '# Model-translated.\nmsgid ""\nmsgstr "Content-Type: text/plain; charset=utf-8\\nLanguage: ja\\n"\n\n'
 )

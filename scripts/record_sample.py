@@ -10,8 +10,8 @@ import json
 import sys
 from pathlib import Path
 
-from core.judge.request import Request
-from core.sample.content import LANGUAGES, Sample
+from sanso.llm.request import Request
+from sanso.workflows.sample.content import LANGUAGES, Sample
 
 
 def requests_of(sample: Sample) -> dict[str, Request]:

@@ -19,12 +19,13 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 def install(requirements: str) -> None:
     stamp = ENVIRONMENT / f"installed-{requirements}"
-    wanted = b"".join(file.read_bytes() for file in sorted(ROOT.glob("requirements*.txt")))
+    files = [ROOT / "pyproject.toml", *sorted(ROOT.glob("requirements*.txt"))]
+    wanted = b"".join([bytes(ROOT), *(file.read_bytes() for file in files)])  # a moved clone installs again
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
     print(f"Installing {requirements} into {ENVIRONMENT}. This takes a minute or two, once.", flush=True)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "-r", str(ROOT / requirements)]):
+    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "-r", requirements], cwd=ROOT):
         sys.exit("The installation failed. Run this again once the cause above is fixed.")
     stamp.write_bytes(wanted)
 
@@ -34,9 +35,7 @@ def main(arguments: list[str]) -> int:
         sys.exit("Sanso needs Python 3.11 or newer.")
     if arguments[:1] != ["test"]:
         install("requirements.txt")
-        return subprocess.call(
-            [PYTHON, "-P", "-m", "core.cli", *arguments], env=os.environ | {"PYTHONPATH": str(ROOT)}
-        )
+        return subprocess.call([PYTHON, "-P", "-m", "sanso", *arguments])
     install("requirements-dev.txt")
     if not (os.getenv("CHROMIUM") or any(map(shutil.which, BROWSERS))):
         subprocess.call([PYTHON, "-m", "playwright", "install", "chromium"])

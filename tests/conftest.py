@@ -7,9 +7,16 @@ import uuid
 
 import pytest
 
-import core  # noqa: F401  turns the libraries' telemetry off before they are imported
+import sanso  # noqa: F401  turns the libraries' telemetry off before they are imported
 from tests.support import servers
 from tests.support.provider import ScriptedProvider
+
+
+def pytest_collection_modifyitems(items):
+    """Whatever needs a browser or a server is slow."""
+    for item in items:
+        if {"browser", "mlflow_server"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")
@@ -27,7 +34,7 @@ def provider(scripted_provider):
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch, provider):
-    from core.judge import retries, runner
+    from sanso.llm import retries, runner
 
     for name in set(os.environ) - set(servers.clean_environment()):
         monkeypatch.delenv(name)
@@ -36,9 +43,9 @@ def home(tmp_path, monkeypatch, provider):
     monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
     monkeypatch.setattr(retries, "FIRST_PAUSE", 0.01)
     # A client belongs to the event loop that first used it, and each home has a loop of its own.
-    from core.judge import providers
+    from sanso.llm import providers
 
-    providers._remote.cache_clear()
+    providers.open_remote.cache_clear()
     (tmp_path / "home").mkdir()
     yield tmp_path / "home"
     # A stopped job's last calls must not reach the provider during the next test.
@@ -50,7 +57,7 @@ def home(tmp_path, monkeypatch, provider):
 @pytest.fixture(scope="session")
 def empty_database(tmp_path_factory):
     """Creating MLflow's tables takes seconds, so it is done once."""
-    from core.store import connect
+    from sanso.store import connect
 
     folder = tmp_path_factory.mktemp("empty")
     with pytest.MonkeyPatch.context() as patch:
@@ -62,7 +69,7 @@ def empty_database(tmp_path_factory):
 @pytest.fixture
 def store(home, empty_database):
     """The embedded store, with no sample in it."""
-    from core.store import connect
+    from sanso.store import connect
 
     shutil.copy(empty_database, home / "mlflow.db")
     return connect()
@@ -71,7 +78,7 @@ def store(home, empty_database):
 @pytest.fixture(scope="session")
 def mlflow_server(tmp_path_factory, empty_database, scripted_provider):
     """A real server, whose gateway endpoint `judge` leads to the scripted provider."""
-    from core.store import connect
+    from sanso.store import connect
 
     folder = tmp_path_factory.mktemp("mlflow")
     shutil.copy(empty_database, folder / "mlflow.db")
@@ -86,7 +93,7 @@ def mlflow_server(tmp_path_factory, empty_database, scripted_provider):
 @pytest.fixture
 def server_store(mlflow_server, monkeypatch):
     """The server as MLFLOW_TRACKING_URI. Tests share it, so each uses its own `experiment`."""
-    from core.store import connect
+    from sanso.store import connect
 
     monkeypatch.setenv("MLFLOW_TRACKING_URI", mlflow_server.url)
     return connect()
@@ -103,7 +110,7 @@ def cli(capsys):
     import json
     from types import SimpleNamespace
 
-    from core.cli import main
+    from sanso.cli import main
 
     def run(*arguments):
         capsys.readouterr()

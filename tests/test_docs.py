@@ -9,18 +9,17 @@ from pathlib import Path
 
 import pytest
 
-from core import api
-from core.cli import main
-from core.rubric import from_yaml
-from core.store import registry
-from core.store.runs import ensure_experiment, prompt_tags
-from core.store.writer import write_works
+from sanso import api
+from sanso.cli import main
+from sanso.domain.rubric import from_yaml
+from sanso.store import registry
+from sanso.store.runs import ensure_experiment
+from sanso.store.writer import write_works
 from tests.support.servers import ROOT
 from tests.support.works import make_works
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 MODEL = "openai:/MODEL"
-AS_INSTALLED = "import sys, core.api; sys.modules['sanso'] = core.api\n"
 
 
 def blocks(page):
@@ -37,9 +36,7 @@ def placeholders(store, tmp_path, monkeypatch):
     Path("new-prompt.txt").write_text("Write vividly about {{protagonist}}.")
     prompt = registry.save_version(store, "story", "Write about {{protagonist}}.")
     experiment = ensure_experiment(store, "docs")
-    runs = [
-        write_works(store, experiment, salt, make_works(2, salt), prompt_tags([str(prompt)])) for salt in "ab"
-    ]
+    runs = [write_works(store, experiment, salt, make_works(2, salt), [str(prompt)]) for salt in "ab"]
     store.client.log_param(runs[0].id, "model", MODEL)
     first, second = (api.judge(run.id, rubric="first-episode-en", model=MODEL).run_id for run in runs)
     return {"RUN": runs[0].id, "EVALUATION": first, "OTHER": second, "A": first, "B": second}
@@ -47,13 +44,13 @@ def placeholders(store, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_examples_run(page, placeholders, store, capsys):
-    environment = os.environ | {"PYTHONPATH": str(ROOT), "MLFLOW_TRACKING_URI": store.uri}
+    environment = os.environ | {"MLFLOW_TRACKING_URI": store.uri}
     for language, example in blocks(page):
         code = re.sub(r"\b[A-Z]+\b", lambda word: placeholders.get(word[0], word[0]), example)
         if language == "yaml":
             assert from_yaml(code).criteria
         elif language == "python":
-            subprocess.run([sys.executable, "-c", AS_INSTALLED + code], env=environment, check=True)
+            subprocess.run([sys.executable, "-c", code], env=environment, check=True)
         else:
             for line in code.splitlines():
                 program, *arguments = shlex.split(line, comments=True)

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from core.analysis import agreement_statistics as statistics
-from core.analysis.agreement import agreements, disagreements, place
-from core.analysis.results import Results
-from core.ratings import Rating, held_out, rating_order, wording_of
-from core.rubric import Rubric, edits
-from core.verdicts import SCALE, Verdict, to_frame
-from core.works import Work
+from sanso.analysis import agreement_statistics as statistics
+from sanso.analysis.agreement import agreements, disagreements, place
+from sanso.domain.ratings import Rating, held_out, rating_order, wording_of
+from sanso.domain.results import Results
+from sanso.domain.rubric import Rubric, edits
+from sanso.domain.verdicts import SCALE, Verdict, to_frame
+from sanso.domain.works import Work
 
 RUBRIC = Rubric.from_data(
     {"requirement": {"criteria": {"safe": "Is it safe?"}}, "quality": {"criteria": {"clear": "Is it clear?"}}}

@@ -5,14 +5,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core.actions.compare import compare, compare_all, is_regression, to_data
-from core.analysis import intervals
-from core.analysis.comparison_text import notes, sentence, title
-from core.charts import comparison as charts
-from core.errors import SansoError
-from core.markup import comparison as markup
-from core.markup.elements import join
-from core.rubric.edits import set_value
+from sanso.analysis import intervals
+from sanso.base.errors import SansoError
+from sanso.domain.rubric.edits import set_value
+from sanso.views.comparison import charts, markup
+from sanso.views.comparison.text import notes, sentence, title
+from sanso.views.shared.elements import join
+from sanso.workflows.comparison import compare, compare_all, is_regression, to_data
 from tests.support.versions import RUBRIC, evaluation, false_winners, scored
 
 LOW, HIGH = [2, 3, 2, 3, 2, 3, 2, 1], [4, 4, 3, 5, 4, 3, 4, 3]

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from core.analysis.health import examine
-from core.analysis.health.scores import correlations
-from core.analysis.results import Results
-from core.rubric import Rubric, preset
-from core.sample.content import Sample
-from core.verdicts import Verdict, to_frame
-from core.works import Work
+from sanso.analysis.health import examine
+from sanso.analysis.health.scores import correlations
+from sanso.domain.results import Results
+from sanso.domain.rubric import Rubric, preset
+from sanso.domain.verdicts import Verdict, to_frame
+from sanso.domain.works import Work
+from sanso.workflows.sample.content import Sample
 from tests.support import simulation
 from tests.support.simulation import NAMES, RUBRIC, results_of, simulate
 

@@ -2,10 +2,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
-from core.analysis.results import Results
-from core.rubric import Rubric
-from core.store.evaluations import _graded_means
-from core.verdicts import Verdict, to_frame
+from sanso.domain.results import Results
+from sanso.domain.rubric import Rubric
+from sanso.domain.verdicts import Verdict, to_frame
+from sanso.store.evaluations import _graded_means
 from tests.support.calls import seeded
 from tests.support.works import make_works
 

@@ -1,10 +1,10 @@
 import pytest
 
-from core.analysis import layers
-from core.analysis.results import Results
-from core.rubric import preset
-from core.verdicts import Verdict, to_frame
-from core.works import Work
+from sanso.domain import layers
+from sanso.domain.results import Results
+from sanso.domain.rubric import preset
+from sanso.domain.verdicts import Verdict, to_frame
+from sanso.domain.works import Work
 
 RUBRIC = preset("first-episode-en")
 

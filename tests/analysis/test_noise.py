@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from core.analysis import shifts
-from core.analysis.results import Results
-from core.rubric.edits import set_value
+from sanso.analysis import shifts
+from sanso.domain.results import Results
+from sanso.domain.rubric.edits import set_value
 from tests.support.simulation import RUBRIC, edit_readings, results_of
 
 EDITED = set_value(RUBRIC, ("quality", "scale"), "Be fair.")

@@ -9,9 +9,9 @@ from typing import Literal
 
 import mlflow
 
-from core.store import connect, registry
-from core.store.runs import ensure_experiment, get_run
-from core.store.traces import trace_infos
+from sanso.store import connect, registry
+from sanso.store.runs import ensure_experiment, get_run
+from sanso.store.traces import trace_infos
 from tests.support import servers
 from tests.support.provider import completion
 
@@ -23,7 +23,7 @@ def add_endpoint(provider_url):
 
 
 def import_runs(*tables):
-    from core import api
+    from sanso import api
 
     print(
         json.dumps([api.import_works(file, experiment=Path(file).stem, name="works").id for file in tables])
@@ -45,7 +45,7 @@ def trace_application(works):
 
 
 def walk(files, application):
-    from core import api
+    from sanso import api
 
     seconds = {}
 

@@ -4,7 +4,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from core.rubric import from_yaml
+from sanso.domain.rubric import from_yaml
 
 from . import study
 from .lab import Row

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from playwright.sync_api import sync_playwright
 
-from core.rubric import preset
+from sanso.domain.rubric import preset
 from tests.support import servers
 from tests.support.browser import launch
 
@@ -137,7 +137,7 @@ class Lab(ExitStack):
         return self.run(command, **settings)
 
     def sanso(self, *arguments, **settings):
-        return self.run([sys.executable, "-m", "core.cli", *arguments, "--json"], **settings)
+        return self.run([sys.executable, "-m", "sanso", *arguments, "--json"], **settings)
 
     def new_runs(self, *tables, **settings):
         """Untimed, so one process imports them all."""

@@ -32,7 +32,7 @@ def opening_row(case, seconds):
 
 def start(lab):
     """`sanso --help`, and the dashboard's start beside a bare Streamlit page"""
-    helps = [lab.run([sys.executable, "-m", "core.cli", "--help"]).seconds for _ in range(3)]
+    helps = [lab.run([sys.executable, "-m", "sanso", "--help"]).seconds for _ in range(3)]
     yield Row("`sanso --help`", spread(helps), "", "0.3 s", median(helps) < 0.3)
 
     (script := lab.new_path(".py")).write_text(BARE_PAGE)

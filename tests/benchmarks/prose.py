@@ -6,9 +6,9 @@ from pathlib import Path
 
 import yaml
 
-from core.analysis.health.terms import sentences
+from sanso.analysis.health.terms import sentences
 
-_SAMPLE = Path(__file__).parents[2] / "core/sample/en"
+_SAMPLE = Path(__file__).parents[2] / "core/sanso/workflows/sample/en"
 _STORIES = yaml.safe_load((_SAMPLE / "works.yaml").read_text(encoding="utf-8"))["premises"]
 _SENTENCES = [sentence for story in _STORIES for text in story["texts"] for sentence in sentences(text)]
 _REASONS = [

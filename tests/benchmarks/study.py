@@ -4,7 +4,7 @@ import csv
 import random
 import uuid
 
-from core.rubric import Rubric, to_yaml
+from sanso.domain.rubric import Rubric, to_yaml
 
 from .lab import RUBRIC
 from .prose import make_works

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from core import api
-from core.rubric import Rubric
-from core.works import Work
+from sanso import api
+from sanso.domain.rubric import Rubric
+from sanso.domain.works import Work
 from tests.support.works import import_run
 
 RUBRIC = Rubric.from_data({

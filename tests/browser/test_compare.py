@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from core import api
-from core.rubric.edits import set_value
+from sanso import api
+from sanso.domain.rubric.edits import set_value
 from tests.support.versions import RUBRIC, version_run, writer
 
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from core.store.runs import list_experiments
+from sanso.store.runs import list_experiments
 from tests.support import servers
 from tests.support.provider import refusal
 from tests.support.works import import_run

@@ -4,7 +4,7 @@ from collections import Counter
 
 from playwright.sync_api import expect
 
-from core import api
+from sanso import api
 from tests.support.works import import_run
 
 COHERENCE = "Narrative coherence · narrative_coherence"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core import api
+from sanso import api
 from tests.support import servers
 from tests.support.works import import_run
 

@@ -4,8 +4,8 @@ import threading
 
 from playwright.sync_api import expect
 
-from core import api
-from core.rubric import Rubric
+from sanso import api
+from sanso.domain.rubric import Rubric
 from tests.support import servers
 from tests.support.proxy import Proxy
 from tests.support.works import import_run

@@ -2,8 +2,8 @@
 
 import pytest
 
-from core.store.runs import list_runs
-from core.store.selections import experiment_id_of
+from sanso.store.runs import list_runs
+from sanso.store.selections import experiment_id_of
 from tests.support import servers
 from tests.support.chat_app import run_app
 

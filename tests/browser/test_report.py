@@ -5,9 +5,9 @@ from dataclasses import replace
 from mlflow.entities import AssessmentSource, Feedback
 from playwright.sync_api import expect
 
-from core import api
-from core.report.document import standalone
-from core.store.evaluations import read_evaluation
+from sanso import api
+from sanso.store.evaluations import read_evaluation
+from sanso.views.report.document import standalone
 from tests.support import servers
 from tests.support.reports import evaluated, work_of
 

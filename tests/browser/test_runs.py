@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from core import api
-from core.actions.works import open_source
-from core.store.runs import get_run
+from sanso import api
+from sanso.store.runs import get_run
+from sanso.workflows.works import open_source
 from tests.support.notebook import run_cell
 from tests.support.works import import_run
 

@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from core import api
-from core.rubric import Rubric
-from core.works import Work
+from sanso import api
+from sanso.domain.rubric import Rubric
+from sanso.domain.works import Work
 from tests.support.notebook import run_cell
 from tests.support.works import import_run, make_works
 

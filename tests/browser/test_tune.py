@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
-from core.store.runs import list_runs
-from core.store.traces import trace_infos
+from sanso.store.runs import list_runs
+from sanso.store.traces import trace_infos
 from tests.support import servers
 from tests.support.works import import_run
 

@@ -29,14 +29,14 @@ def install(folder):
 
 def test_the_main_job_runs_from_the_wheel(tmp_path, home, store, provider, new_tab):
     scripts = install(tmp_path)
-    settings = {"OPENAI_BASE_URL": provider.url, "SANSO_MODEL": "openai:/scripted"}
+    settings = {"PYTHONPATH": "", "OPENAI_BASE_URL": provider.url, "SANSO_MODEL": "openai:/scripted"}
 
     def run(program, *arguments):
         environment = servers.clean_environment(SANSO_HOME=str(home), **settings)
         return subprocess.check_output([scripts / program, *arguments], cwd=home, env=environment, text=True)
 
     (home / "works.csv").write_text("title,text\nDawn,The sun rose.\nDusk,The sun set.\n")
-    (home / "core.py").write_text("raise RuntimeError('a file of the user, which Sanso must not import')")
+    (home / "pages.py").write_text("raise RuntimeError('a file of the user, which Sanso must not import')")
     run_id = run("sanso", "import", "works", "works.csv", "--experiment", "e", "--name", "n").strip()
     judged = json.loads(run("sanso", "judge", run_id, "--rubric", "first-episode-ja", "--json"))
     assert judged["calls"] == 28

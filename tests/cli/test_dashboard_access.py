@@ -29,7 +29,7 @@ def session_status(server, host):
         return connection.getresponse().status
 
 
-@pytest.mark.parametrize("command", [None, [sys.executable, "-m", "core.cli"]], ids=["streamlit", "sanso"])
+@pytest.mark.parametrize("command", [None, [sys.executable, "-m", "sanso"]], ids=["streamlit", "sanso"])
 def test_it_listens_on_loopback_and_checks_the_host(home, command):
     # Settings left by another Streamlit project in the working folder must not loosen these.
     (home / ".streamlit").mkdir()
@@ -47,7 +47,7 @@ def test_it_listens_on_loopback_and_checks_the_host(home, command):
 def page():
     import streamlit as st
 
-    from pages.widgets import frame
+    from pages.widgets.shared import frame
 
     frame.show(lambda: None, lambda: st.title("The works"))
 

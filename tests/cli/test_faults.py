@@ -6,9 +6,9 @@ from collections import Counter
 
 import pytest
 
-from core import api
-from core.rubric import to_yaml
-from core.store.runs import get_run, list_runs
+from sanso import api
+from sanso.domain.rubric import to_yaml
+from sanso.store.runs import get_run, list_runs
 from tests.support.calls import rubric_of
 from tests.support.commands import launch, result_of, wait_until
 from tests.support.provider import expected_score
@@ -58,7 +58,7 @@ def test_kill_9_costs_only_the_calls_in_flight(store, provider, cli, judging):
 
 def test_kill_9_while_saving_costs_nothing(store, provider, cli, judging):
     run = import_run("e", WORKS)
-    die = "import os, core.store.writer as w; w.trace_infos = lambda *_: os.kill(os.getpid(), 9)"
+    die = "import os, sanso.store.writer as w; w.trace_infos = lambda *_: os.kill(os.getpid(), 9)"
     process = launch(*judging(run), before=die)
     process.communicate()
     assert (process.returncode, len(provider.calls)) == (-9, CALLS)

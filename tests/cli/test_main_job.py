@@ -16,7 +16,7 @@ def run_id(store, cli, tmp_path):
 
 
 def test_import_judge_scores(cli, run_id, capsys):
-    from core.cli import main
+    from sanso.cli import main
 
     judged = cli("judge", run_id, "--rubric", "first-episode-en", "--model", "openai:/scripted")
     assert (judged.status, judged.json["calls"], judged.json["cached"], judged.json["errors"]) == (
@@ -74,7 +74,7 @@ def test_mistakes_get_a_message(cli, run_id, provider, arguments, message):
 
 
 def test_help_imports_nothing_slow():
-    code = "import sys, core.cli; core.cli.build_parser(); print(*sys.modules)"
+    code = "import sys, sanso.cli; sanso.cli.build_parser(); print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True
     ).stdout

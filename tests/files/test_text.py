@@ -1,7 +1,7 @@
 import pytest
 
-from core.errors import SansoError
-from core.files.text import decode, read_text
+from sanso.base.errors import SansoError
+from sanso.files.text import decode, read_text
 
 JAPANESE = ["はい", "山田", "東京", "第一話", "評価者", "吾輩は猫である。", "①髙橋～", "物語の一貫性"]
 WESTERN = ["café", "It’s fine", "“Hello,” she said.", "£5", "€10", "© 2020", "São Paulo", "Åsa", "wait…"]

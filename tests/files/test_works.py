@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 from openpyxl import Workbook
 
-from core.errors import SansoError
-from core.files import tables, text
-from core.files.works import read_uploads, read_works
+from sanso.base.errors import SansoError
+from sanso.files import tables, text
+from sanso.files.works import read_uploads, read_works
 
 RECORDS = [
     {"work_id": "007", "text": '彼は言った, "行こう";\n二行目。', "hero": "NA"},

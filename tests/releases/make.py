@@ -6,13 +6,13 @@ import tempfile
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from core import api, drafts
-from core.actions.ratings import Ledger
-from core.actions.works import open_source, record_context
-from core.formats import FORMAT
-from core.rubric import edits, preset
-from core.store import connect, registry
-from core.store.runs import get_run
+from sanso import api
+from sanso.base.formats import FORMAT
+from sanso.domain.rubric import edits, preset
+from sanso.store import connect, drafts, registry
+from sanso.store.runs import get_run
+from sanso.workflows.annotations import Annotations
+from sanso.workflows.works import open_source, record_context
 from tests.support.provider import ScriptedProvider
 from tests.support.works import make_works
 
@@ -29,9 +29,9 @@ def fill(home):
     api.expect(run.id, "007", "at_least", score=3)
     (home / "ratings.csv").write_text("work_id,rater,criterion,score\nw1,r1,characterization,2\n")
     api.import_ratings(home / "ratings.csv", run=run.id)
-    ledger = Ledger(store, source.run, source.works)
-    ledger.rate(source.works[0], "r1", rubric, {"characterization": (5, "a note")})
-    ledger.audit(source.works[0], "r1", rubric, {"characterization": ("sound", "the rationale")})
+    annotations = Annotations(store, source.run, source.works)
+    annotations.rate(source.works[0], "r1", rubric, {"characterization": (5, "a note")})
+    annotations.audit(source.works[0], "r1", rubric, {"characterization": ("sound", "the rationale")})
     api.set_price(MODEL, input=1, output=2)
     done = api.judge(run.id, rubric=rubric, model=MODEL, repeats=2, parameters={"seed": 1}, name="judged")
     api.freeze(done.run_id, name="frozen")

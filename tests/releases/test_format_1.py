@@ -4,14 +4,14 @@ from pathlib import Path
 from types import SimpleNamespace
 from zipfile import ZipFile
 
-from core import api, drafts
-from core.actions.ratings import Ledger
-from core.actions.works import open_source
-from core.judge.prices import own_price
-from core.rubric import preset
-from core.store import connect, frozen, registry
-from core.store.evaluations import read_evaluation
-from core.store.runs import list_runs
+from sanso import api
+from sanso.domain.rubric import preset
+from sanso.llm.prices import own_price
+from sanso.store import connect, drafts, frozen, registry
+from sanso.store.evaluations import read_evaluation
+from sanso.store.runs import list_runs
+from sanso.workflows.annotations import Annotations
+from sanso.workflows.works import open_source
 
 
 def test_it_opens_whole(home):
@@ -39,13 +39,13 @@ def test_it_opens_whole(home):
     assert evaluation.results.quality["mean"].tolist() == [4, 4, 4]
     assert api.scores(runs["judged"].id).iloc[-3]["evidence"] == ["吾輩は猫である。"]
 
-    ledger = Ledger(store, source.run, source.works)
-    assert sorted((r.rater, r.criterion, r.value, r.note) for r in ledger.ratings) == [
+    annotations = Annotations(store, source.run, source.works)
+    assert sorted((r.rater, r.criterion, r.value, r.note) for r in annotations.ratings) == [
         ("r1", "characterization", 2, ""),
         ("r1", "characterization", 5, "a note"),
     ]
-    assert [audit.finding for audit in ledger.audits] == ["sound"]
-    assert [(expected.kind, expected.score) for expected in ledger.expectations] == [("at_least", 3)]
+    assert [audit.finding for audit in annotations.audits] == ["sound"]
+    assert [(expected.kind, expected.score) for expected in annotations.expectations] == [("at_least", 3)]
 
     assert registry.load_rubric(store, "first-episode-ja@1") == evaluation.rubric
     assert frozen.load_frozen(store, "frozen").judge.rubric == evaluation.rubric

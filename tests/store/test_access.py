@@ -7,11 +7,11 @@ import pytest
 import requests
 from aiohttp import web
 
-from core import api
-from core.errors import SansoError
-from core.rubric import to_yaml
-from core.store import connect
-from core.store.connection import Store
+from sanso import api
+from sanso.base.errors import SansoError
+from sanso.domain.rubric import to_yaml
+from sanso.store import connect
+from sanso.store.connection import Store
 from tests.support import servers
 from tests.support.calls import rubric_of, verdicts
 from tests.support.commands import launch
@@ -152,7 +152,7 @@ def test_a_key_that_a_server_echoes_is_not_kept_and_nothing_calls_home(
     run = import_run("e", 1)
     monkeypatch.delenv("MLFLOW_DISABLE_TELEMETRY", raising=False)
     monkeypatch.delenv("MLFLOW_MODEL_CATALOG_URI", raising=False)
-    silent = "import core, mlflow.telemetry as t; assert t.get_telemetry_client() is None"
+    silent = "import sanso, mlflow.telemetry as t; assert t.get_telemetry_client() is None"
     process = launch(
         "judge",
         run.id,

@@ -8,9 +8,9 @@ from alembic import command
 from alembic.script import ScriptDirectory
 from mlflow.store.db.utils import InitialBase, _get_alembic_config
 
-from core.errors import SansoError
-from core.store import connect
-from core.store.runs import list_experiments, list_runs
+from sanso.base.errors import SansoError
+from sanso.store import connect
+from sanso.store.runs import list_experiments, list_runs
 from tests.support.commands import launch, result_of, wait_until
 
 

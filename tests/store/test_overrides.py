@@ -2,9 +2,9 @@
 
 from mlflow.entities import AssessmentSource, Feedback
 
-from core import api
-from core.store.runs import get_run
-from core.store.traces import trace_infos
+from sanso import api
+from sanso.store.runs import get_run
+from sanso.store.traces import trace_infos
 from tests.support.works import import_run
 
 

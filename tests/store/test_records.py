@@ -3,14 +3,14 @@
 import pytest
 from mlflow.entities import AssessmentError, AssessmentSource, Expectation, Feedback
 
-from core import api
-from core.errors import SansoError
-from core.store import connect, records
-from core.store.evaluations import read_evaluation
-from core.store.records import Assessment, database, server
-from core.store.runs import get_run
-from core.store.writer import new_run
-from core.works import Work
+from sanso import api
+from sanso.base.errors import SansoError
+from sanso.domain.works import Work
+from sanso.store import connect, records
+from sanso.store.evaluations import read_evaluation
+from sanso.store.records import Assessment, database, server
+from sanso.store.runs import get_run
+from sanso.store.writer import new_run
 from tests.support.works import import_run
 
 PERSON, MODEL = AssessmentSource("HUMAN", "評価者"), AssessmentSource("LLM_JUDGE", "other")

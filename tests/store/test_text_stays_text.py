@@ -1,12 +1,12 @@
 import pytest
 
-from core import api
-from core.judge.prompt import fenced
-from core.rubric import Rubric
-from core.store import connect, registry
-from core.store.evaluations import read_evaluation
-from core.store.runs import get_run, list_experiments
-from core.works import Work
+from sanso import api
+from sanso.domain.rubric import Rubric
+from sanso.domain.works import Work
+from sanso.judging.prompt import fenced
+from sanso.store import connect, registry
+from sanso.store.evaluations import read_evaluation
+from sanso.store.runs import get_run, list_experiments
 from tests.support.calls import verdicts
 
 ODD = [

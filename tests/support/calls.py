@@ -2,11 +2,11 @@
 
 from hypothesis import HealthCheck, settings
 
-from core.judge.model import Judge
-from core.judge.plan import Plan
-from core.judge.providers import open_provider
-from core.judge.runner import runner
-from core.rubric import Rubric
+from sanso.domain.judge import Judge
+from sanso.domain.rubric import Rubric
+from sanso.judging.plan import Plan
+from sanso.llm.runner import runner
+from sanso.workflows.models import open_provider
 
 from .works import make_works
 

@@ -10,7 +10,7 @@ from .servers import ROOT
 
 def launch(*arguments, before="pass", **options):
     """`before` is Python that runs first, in the same process."""
-    code = f"{before}\nimport sys; from core.cli import main; sys.exit(main())"
+    code = f"{before}\nimport sys; from sanso.cli import main; sys.exit(main())"
     command = [sys.executable, "-c", code, *map(str, arguments), "--json"]
     return subprocess.Popen(
         command, cwd=ROOT, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options

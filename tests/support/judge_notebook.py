@@ -29,7 +29,7 @@ def main(name):
     from mlflow.genai.judges import make_judge
     from mlflow.genai.scorers import Guidelines
 
-    from core import api
+    from sanso import api
 
     mlflow.set_experiment(name)
     mlflow.openai.autolog()

@@ -3,14 +3,14 @@
 import html
 import re
 
-from core.actions.works import open_source
-from core.judge.model import Judge
-from core.rubric import Rubric
-from core.store.evaluations import read_evaluation, write_evaluation
-from core.store.runs import ensure_experiment, get_run
-from core.store.writer import write_works
-from core.verdicts import Verdict
-from core.works import Work
+from sanso.domain.judge import Judge
+from sanso.domain.rubric import Rubric
+from sanso.domain.verdicts import Verdict
+from sanso.domain.works import Work
+from sanso.store.evaluations import read_evaluation, write_evaluation
+from sanso.store.runs import ensure_experiment, get_run
+from sanso.store.writer import write_works
+from sanso.workflows.works import open_source
 
 RUBRIC = Rubric.from_data(
     {

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.analysis import shifts
-from core.analysis.health import examine
-from core.analysis.results import Results
-from core.rubric import Rubric
-from core.rubric.edits import set_value
-from core.verdicts import Verdict, to_frame
-from core.works import Work
+from sanso.analysis import shifts
+from sanso.analysis.health import examine
+from sanso.domain.results import Results
+from sanso.domain.rubric import Rubric
+from sanso.domain.rubric.edits import set_value
+from sanso.domain.verdicts import Verdict, to_frame
+from sanso.domain.works import Work
 
 NAMES = [f"c{index}" for index in range(8)]
 RUBRIC = Rubric.from_data({"quality": {"criteria": dict.fromkeys(NAMES, "Is it good?")}})

@@ -9,15 +9,16 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from core.analysis import intervals
-from core.evaluation import Evaluation
-from core.judge.model import Judge
-from core.rubric import Rubric
-from core.store import registry
-from core.store.runs import Run, ensure_experiment, prompt_tags
-from core.store.writer import write_works
-from core.verdicts import Verdict, to_frame
-from core.works import Work
+from sanso.analysis import intervals
+from sanso.domain.evaluation import Evaluation
+from sanso.domain.judge import Judge
+from sanso.domain.rubric import Rubric
+from sanso.domain.runs import Run
+from sanso.domain.verdicts import Verdict, to_frame
+from sanso.domain.works import Work
+from sanso.store import registry
+from sanso.store.runs import ensure_experiment
+from sanso.store.writer import write_works
 
 RUBRIC = Rubric.from_data({
     "name": "small",
@@ -67,7 +68,7 @@ def version_run(
         for i in range(count)
     ]
     works = [replace(work, inputs=work.inputs | (change or {}).get(work.id, {})) for work in works]
-    return write_works(store, ensure_experiment(store, experiment), name, works, prompt_tags([str(prompt)]))
+    return write_works(store, ensure_experiment(store, experiment), name, works, [str(prompt)])
 
 
 def writer(call):

@@ -2,8 +2,8 @@
 
 import uuid
 
-from core import api
-from core.works import Work
+from sanso import api
+from sanso.domain.works import Work
 
 
 def make_works(count=3, salt=""):

@@ -8,28 +8,27 @@ from typing import Any
 
 import streamlit as st
 
-from core.actions import generate
-from core.actions.generate import Baseline
-from core.actions.works import Source
-from core.errors import SansoError
-from core.files.tables import SUFFIXES
-from core.files.uploads import as_file
-from core.frozen import FrozenJudge, judge_in
-from core.generation.recipe import Recipe
-from core.i18n import _
-from core.judge.model import Judge, read_parameters
-from core.judge.providers import open_provider
-from core.store import Store, registry
-from core.store.generation import dataset_inputs, list_datasets
-from core.store.registry import Template, Version
-from core.store.runs import Run
-from core.tasks import Progress
-from core.works import Work
-
-from .. import controls, data, model_picker, state
-from ..evaluate import estimate_text
-from ..notices import md, toast
-from . import judges, landing
+from pages.widgets.compare import judges, landing
+from pages.widgets.shared import controls, data, model_picker, state
+from pages.widgets.shared.evaluate import estimate_text
+from pages.widgets.shared.notices import md, toast
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
+from sanso.base.progress import Progress
+from sanso.domain.frozen import FrozenJudge, judge_in
+from sanso.domain.judge import Judge, read_parameters
+from sanso.domain.prompts import Template, Version
+from sanso.domain.runs import Run
+from sanso.domain.works import Work
+from sanso.files.tables import SUFFIXES
+from sanso.files.uploads import upload_as_file
+from sanso.store import Store, registry
+from sanso.store.generation import dataset_inputs, list_datasets
+from sanso.workflows.generation import versions as generate
+from sanso.workflows.generation.recipe import Recipe
+from sanso.workflows.generation.versions import Baseline
+from sanso.workflows.models import open_provider
+from sanso.workflows.works import Source
 
 DIALOG = "edit-prompt"
 
@@ -163,7 +162,7 @@ def _added(baseline: Baseline) -> list[Work]:
     store, rows = state.store(), list[dict[str, Any]]()
     file = st.file_uploader(_("From a table"), [suffix[1:] for suffix in SUFFIXES])
     if file:
-        with as_file(file.name, file.getvalue()) as path:
+        with upload_as_file(file.name, file.getvalue()) as path:
             rows += generate.table_inputs(path, baseline)
     datasets = controls.distinct(_datasets(store, store.address, data.epoch()))
     if dataset := st.selectbox(_("From an MLflow dataset"), list(datasets), None, datasets.__getitem__):

@@ -4,27 +4,25 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.actions.freezing import pinned_judge
-from core.actions.works import Source
-from core.frozen import FrozenJudge
-from core.i18n import _
-from core.judge.model import Judge
-from core.store.evaluations import judge_of
-from core.store.frozen import FROZEN_TAG
-from core.store.runs import Run
-
-from .. import controls, draft, frozen, model_picker
-from ..notices import md
+from pages.widgets.shared import controls, draft, frozen, model_picker
+from pages.widgets.shared.notices import md
+from sanso.base.i18n import _
+from sanso.domain.frozen import FrozenJudge
+from sanso.domain.judge import Judge
+from sanso.domain.runs import Run
+from sanso.store.evaluations import judge_of
+from sanso.workflows.freezing import pinned_judge
+from sanso.workflows.works import Source
 
 
 def pick(runs: Sequence[Run], source: Source, key: str) -> tuple[str, Judge | FrozenJudge] | None:
     """Draw the choice. It gives a name that identifies the judge, and None while a model is lacking."""
     names, model = frozen.names(), model_picker.model()
     judged = {run.id: run for run in runs if run.kind == "evaluation"}
-    live = [run for run in judged.values() if run.note("judge")["origin"] == "judged"]
+    live = [run for run in judged.values() if run.notes["judge"]["origin"] == "judged"]
     choices: dict[tuple[str, str], str] = {}
     for run in live:
-        if (name := run.tags.get(FROZEN_TAG, "")) in names:
+        if (name := run.notes.get("frozen", "")) in names:
             choices["frozen", name] = ""
         else:
             choices["same", run.id] = _("The judge of {name}", name=run.name)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from core.i18n import _
-from core.tasks import Progress, Task
-
-from .. import jobs
-from ..notices import md
-from . import picking
+from pages.widgets.compare import picking
+from pages.widgets.shared import jobs
+from pages.widgets.shared.notices import md
+from sanso.base.i18n import _
+from sanso.base.progress import Progress
+from sanso.workflows.tasks import Task
 
 Work = Callable[[Progress], tuple[Sequence[str], Sequence[str]]]
 """Gives the evaluations to compare, and what the user should know about them."""

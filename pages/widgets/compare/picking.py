@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core import i18n
-from core.actions.compare import compare_all
-from core.analysis.comparison import Comparison
-from core.analysis.pairing import pairable_fields
-from core.evaluation import Evaluation
-from core.i18n import _
-from core.store.runs import Run, get_run
-from core.works import Work
-
-from .. import controls, data, evaluations, notices, state
+from pages.widgets.shared import controls, data, evaluations, notices, state
+from sanso.analysis.comparison import Comparison
+from sanso.base import i18n
+from sanso.base.i18n import _
+from sanso.domain.evaluation import Evaluation
+from sanso.domain.pairing import pairable_fields
+from sanso.domain.runs import Run
+from sanso.domain.works import Work
+from sanso.store.runs import get_run
+from sanso.workflows.comparison import compare_all
 
 MOST = 12
 
@@ -96,7 +96,7 @@ def _usual(run: Run) -> list[str]:
     for mine in own:
         for other in others:
             for theirs in data.evaluations_of(other):
-                if other.kind != "references" and theirs.note("judge") == mine.note("judge"):
+                if other.kind != "references" and theirs.notes.get("judge") == mine.notes.get("judge"):
                     return [mine.id, theirs.id] if run.started < other.started else [theirs.id, mine.id]
     return [own[0].id if own else run.id]
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core import settings
-from core.actions.alike import Alike, estimate_alike, judge_alike, make_alike
-from core.i18n import _
-from core.judge.providers import Provider, provider_for
-from core.judge.runner import Estimate
-from core.store.runs import Run
-
-from .. import data, evaluate, state
-from ..notices import errors_shown, md
-from . import judges, landing, picking
+from pages.widgets.compare import judges, landing, picking
+from pages.widgets.shared import data, evaluate, state
+from pages.widgets.shared.notices import errors_shown, md
+from sanso.base import settings
+from sanso.base.i18n import _
+from sanso.domain.runs import Run
+from sanso.llm.providers import Provider
+from sanso.llm.runner import Estimate
+from sanso.workflows.matching import MatchedVersions, estimate_matched, judge_matched, match_versions
+from sanso.workflows.models import provider_for
 
 
 def offer(runs: Sequence[Run], label: str) -> None:
@@ -24,12 +24,12 @@ def offer(runs: Sequence[Run], label: str) -> None:
         picked = judges.pick(runs, sources[0], "judge-for-all")
         if picked is None:
             return
-        repeats = max((run.note("judge") or {}).get("repeats", 1) for run in runs)
-        alike, store = make_alike(sources, picked[1], picking.pair_on(), repeats), state.store()
-        for adjustment in alike.adjustments:
+        repeats = max(run.notes["judge"]["repeats"] if "judge" in run.notes else 1 for run in runs)
+        matched, store = match_versions(sources, picked[1], picking.pair_on(), repeats), state.store()
+        for adjustment in matched.adjustments:
             st.caption(md(adjustment))
         key = store.address, [run.id for run in runs], picked[0], picking.pair_on(), data.epoch()
-        estimate, provider = _estimate(alike, key)
+        estimate, provider = _estimate(matched, key)
         with st.container(horizontal=True, vertical_alignment="center"):
             clicked = st.button(label, type="primary", icon=":material/balance:")
             st.caption(md(evaluate.estimate_text(estimate, provider)))
@@ -37,11 +37,11 @@ def offer(runs: Sequence[Run], label: str) -> None:
             landing.start(
                 _("Judge alike"),
                 sources[0].run.id,
-                lambda progress: (judge_alike(store, alike, progress), alike.adjustments),
+                lambda progress: (judge_matched(store, matched, progress), matched.adjustments),
             )
             st.rerun()
 
 
 @st.cache_resource(ttl=60, max_entries=4, show_spinner=False)
-def _estimate(_alike: Alike, key: object) -> tuple[Estimate, Provider]:
-    return estimate_alike(state.store(), _alike), provider_for(_alike.judge, state.store())
+def _estimate(_matched: MatchedVersions, key: object) -> tuple[Estimate, Provider]:
+    return estimate_matched(state.store(), _matched), provider_for(_matched.judge, state.store())

@@ -2,20 +2,18 @@
 
 import streamlit as st
 
-from core.actions.compare import prompt_versions
-from core.analysis.comparison import Comparison
-from core.analysis.likeness import seen_by
-from core.analysis.pairing import Pair
-from core.charts import comparison as charts
-from core.i18n import _
-from core.markup import comparison as markup
-from core.markup.reading import fields
-from core.rubric import layer_title
-from core.store import Store
-from core.store.registry import Version
-
-from .. import controls, data, frozen, reader, state, view
-from ..notices import md
+from pages.widgets.shared import controls, data, frozen, reader, state, view
+from pages.widgets.shared.notices import md
+from sanso.analysis.comparison import Comparison
+from sanso.analysis.differences import seen_by
+from sanso.base.i18n import _
+from sanso.domain.pairing import Pair
+from sanso.domain.prompts import Version
+from sanso.domain.rubric import layer_title
+from sanso.store import Store
+from sanso.views.comparison import charts, markup
+from sanso.views.scores.reading import fields
+from sanso.workflows.comparison import prompt_versions
 
 _PAGE = 15
 

@@ -2,19 +2,18 @@
 
 import streamlit as st
 
-from core import i18n
-from core.analysis.health import Finding, Health, Kind, examine, kind_title
-from core.charts.health import finding_figure
-from core.evaluation import Evaluation
-from core.i18n import _, ngettext
-from core.markup import health as markup
-from core.rubric import LAYERS, Rubric, layer_title
-from core.rubric.edits import Place
-
-from .. import controls, data, draft, notices, reader, state, view
-from ..loading import Reads
-from ..notices import md
-from ..tune.editor import GENERAL, SCALE
+from pages.widgets.shared import controls, data, draft, notices, reader, state, view
+from pages.widgets.shared.loading import Reads
+from pages.widgets.shared.notices import md
+from pages.widgets.tune.editor import GENERAL, SCALE
+from sanso.analysis.health import Finding, FindingKind, Health, examine, kind_title
+from sanso.base import i18n
+from sanso.base.i18n import _, ngettext
+from sanso.domain.evaluation import Evaluation
+from sanso.domain.rubric import LAYERS, Rubric, layer_title
+from sanso.domain.rubric.edits import Place
+from sanso.views.health import markup
+from sanso.views.health.charts import finding_figure
 
 _examined: Reads[Health] = Reads(4)
 
@@ -78,7 +77,7 @@ def _open_on_tune(rubric: Rubric, part: str) -> None:
     st.switch_page("pages/tune.py")
 
 
-def _advice(kind: Kind) -> str:
+def _advice(kind: FindingKind) -> str:
     return {
         "saturated": _("Unless the works really are alike in this, say what a different score looks like."),
         "no_separation": _("If you rate the references higher, say in the scale what sets them apart."),

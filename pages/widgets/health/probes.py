@@ -2,19 +2,20 @@
 
 import streamlit as st
 
-from core import settings
-from core.actions.health import plan_probes
-from core.actions.probe import WORKS, Probing
-from core.evaluation import Evaluation
-from core.i18n import _, ngettext
-from core.markup.probes import probe_cards, probe_table
-from core.probes import probes
-from core.tasks import Progress, Task
-from core.works import counted
-
-from .. import controls, data, jobs, model_picker, paying, state, view
-from ..evaluate import estimate_text
-from ..notices import guarded, md
+from pages.widgets.shared import controls, data, jobs, model_picker, paying, state, view
+from pages.widgets.shared.evaluate import estimate_text
+from pages.widgets.shared.notices import guarded, md
+from sanso.base import settings
+from sanso.base.i18n import _, ngettext
+from sanso.base.progress import Progress
+from sanso.domain.evaluation import Evaluation
+from sanso.domain.works import counted
+from sanso.judging.probes import probes
+from sanso.llm.budget import usage_text
+from sanso.views.health.probes import probe_cards, probe_table
+from sanso.workflows.health import plan_probes
+from sanso.workflows.probes import WORKS, Probing
+from sanso.workflows.tasks import Task
 
 MOST_WORKS = 20
 
@@ -79,7 +80,7 @@ def _start(probing: Probing, run_id: str) -> None:
 
     def work(progress: Progress) -> jobs.Finished:
         job = probing.run(progress)
-        return jobs.Finished(jobs.usage_text(job.calls, job.usage), troubled=bool(job.errors))
+        return jobs.Finished(usage_text(job.calls, job.usage), troubled=bool(job.errors))
 
     _latest[run_id] = jobs.post(_("Probes"), work)
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from core.i18n import _
-from core.store.runs import Run, get_run
-
-from .. import controls, data, evaluations, state
+from pages.widgets.shared import controls, data, evaluations, state
+from sanso.base.i18n import _
+from sanso.domain.runs import Run
+from sanso.store.runs import get_run
 
 
 class Subject(NamedTuple):

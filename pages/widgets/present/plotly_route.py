@@ -4,11 +4,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from core.report import PLOTLY_ADDRESS
+from sanso.views.report import PLOTLY_ADDRESS
 
 
 def _script(_request: Request) -> Response:
-    from core.report.document import plotly_source  # the server must start without waiting for this
+    from sanso.views.report.document import plotly_source  # the server must start without waiting for this
 
     forever = {"Cache-Control": "public, max-age=31536000, immutable"}
     return Response(plotly_source(), headers=forever, media_type="text/javascript")

@@ -7,18 +7,17 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core import i18n
-from core.actions.calibration import ledger_of
-from core.actions.ratings import Ledger
-from core.actions.report import as_file, report
-from core.evaluation import Evaluation
-from core.i18n import _
-from core.report.contents import Disclosure
-
-from .. import data, state
-from ..compare.picking import pair_on
-from ..loading import Reads
-from .picking import Subject
+from pages.widgets.compare.picking import pair_on
+from pages.widgets.present.picking import Subject
+from pages.widgets.shared import data, state
+from pages.widgets.shared.loading import Reads
+from sanso.base import i18n
+from sanso.base.i18n import _
+from sanso.domain.evaluation import Evaluation
+from sanso.views.report.contents import Disclosure
+from sanso.workflows.annotations import Annotations
+from sanso.workflows.calibration import annotations_of
+from sanso.workflows.report import file_content, report
 
 # The frame fills the window, and takes the dashboard's light or dark.
 _STYLE = """<style>.st-key-report iframe {
@@ -27,7 +26,7 @@ _STYLE = """<style>.st-key-report iframe {
 }
 .st-key-report [data-testid="stElementContainer"] { height: auto !important; flex: 0 0 auto !important; }
 </style>"""
-_ledgers: Reads[Ledger] = Reads(8)
+_annotations: Reads[Annotations] = Reads(8)
 
 
 def options() -> Disclosure:
@@ -62,10 +61,10 @@ def show(place: DeltaGenerator, subject: Subject, disclosure: Disclosure) -> str
     shown_for, shown = st.session_state.get("last-report", (None, ""))
     if shown_for == wanted:
         draw(shown)
-    ledgers = {side.run.id: _ledger(side) for side in sides}
-    said = [hash((*ledger.ratings, *ledger.audits)) for ledger in ledgers.values()]
+    annotations_by_run = {side.run.id: _annotations_of(side) for side in sides}
+    said = [hash((*annotations.ratings, *annotations.audits)) for annotations in annotations_by_run.values()]
     with st.spinner(_("Writing the report…")):
-        html = _report(sides, ledgers, (*map(id, sides), *said, data.epoch()), *choices)[0]
+        html = _report(sides, annotations_by_run, (*map(id, sides), *said, data.epoch()), *choices)[0]
     if (shown_for, shown) != (wanted, html):
         st.session_state["last-report"] = wanted, html
         draw(html)
@@ -76,7 +75,7 @@ def download(html: str, subject: Subject) -> None:
     name = re.sub(r"\W+", "-", subject.run.name.partition(" · ")[0]).strip("-")[:60]
     st.download_button(
         _("Download"),
-        lambda: as_file(html),
+        lambda: file_content(html),
         f"report-{name}.html",
         "text/html",
         on_click="ignore",
@@ -85,16 +84,18 @@ def download(html: str, subject: Subject) -> None:
     )
 
 
-def _ledger(evaluation: Evaluation) -> Ledger:
+def _annotations_of(evaluation: Evaluation) -> Annotations:
     store, key = state.store(), (evaluation, st.session_state.get("report-visit"), data.epoch())
-    return _ledgers.get(key, lambda _progress: ledger_of(store, evaluation), _("Reading the ratings…"))
+    return _annotations.get(
+        key, lambda _progress: annotations_of(store, evaluation), _("Reading the ratings…")
+    )
 
 
 # The evaluations are kept with the report, so their ids cannot come to mean others.
 @st.cache_resource(max_entries=4, show_spinner=False)
 def _report(
     _sides: list[Evaluation],
-    _read: dict[str, Ledger],
+    _read: dict[str, Annotations],
     version: tuple[object, ...],
     language: str,
     disclosure: Disclosure,
@@ -108,6 +109,6 @@ def _report(
         disclosure=disclosure,
         pair_on=fields,
         rivals=rivals,
-        ledgers=_read,
+        annotations_by_run=_read,
     )
     return html, _sides

@@ -3,12 +3,12 @@
 import streamlit as st
 from markupsafe import Markup
 
-from core.i18n import _, ngettext
-from core.markup.elements import badge, join, muted, pick, table, table_row
-from core.store.runs import Run, get_run, run_id_in
-
-from .. import controls, data, state, view
-from ..notices import guarded
+from pages.widgets.shared import controls, data, state, view
+from pages.widgets.shared.notices import guarded
+from sanso.base.i18n import _, ngettext
+from sanso.domain.runs import Run
+from sanso.store.runs import get_run, run_id_in
+from sanso.views.shared.elements import badge, join, muted, pick, table, table_row
 
 PAGE = 8
 

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from core.actions.works import Source
-from core.i18n import _
-from core.rubric import Rubric
-from core.store import shapes
-from core.store.runs import get_run, set_note
-from core.works import as_text, input_fields, loose
-
-from .. import controls, state
-from ..notices import md
+from pages.widgets.shared import controls, state
+from pages.widgets.shared.notices import md
+from sanso.base.i18n import _
+from sanso.domain.rubric import Rubric
+from sanso.domain.runs import PickedFields
+from sanso.domain.works import as_text, input_fields, loose
+from sanso.store import shapes
+from sanso.store.runs import get_run, set_notes
+from sanso.workflows.works import Source
 
 
 def visible_inputs(source: Source, rubric: Rubric) -> None:
@@ -28,10 +28,12 @@ def visible_inputs(source: Source, rubric: Rubric) -> None:
         example = next((text for work in source.works if (text := as_text(work.inputs.get(name)))), "")
 
         def toggle(shown: bool, name: str = name) -> None:
-            saved = get_run(state.store(), source.run.id).note("inputs")  # a click before this one counts too
+            saved = get_run(state.store(), source.run.id).notes.get(
+                "inputs"
+            )  # a click before this one counts too
             latest = source.inputs if saved is None else saved
             chosen = [field for field in fields if (shown if field == name else field in latest)]
-            set_note(state.store(), source.run.id, "inputs", chosen)
+            set_notes(state.store(), source.run.id, {"inputs": chosen})
 
         label = f"**{md(name)}** :gray[{md(example[:110])}]" if example else f"**{md(name)}**"
         controls.bound(st.checkbox, label, f"input {source.run.id} {name}", name in source.inputs, toggle)
@@ -42,7 +44,7 @@ def pick_fields(source: Source) -> None:
     labels = controls.distinct(
         {path: f"{'.'.join(map(str, path))}: {text[:70]}" for path, text in found.items()}
     )
-    picked, paths = source.run.note("fields") or {"text": [], "inputs": []}, list(found)
+    picked, paths = source.run.notes.get("fields") or {"text": [], "inputs": []}, list(found)
     st.caption(_("Sanso finds the text in the usual kinds of trace. For any other, say where it is."))
     with st.form(f"fields {source.run.id}", border=False):
         index = paths.index(tuple(picked["text"])) if tuple(picked["text"]) in found else None
@@ -59,6 +61,14 @@ def pick_fields(source: Source) -> None:
     if save and text is None:
         st.error(_("Pick the field that holds the text."))
     elif save or reset:
-        set_note(state.store(), source.run.id, "fields", {"text": text, "inputs": inputs} if save else None)
-        set_note(state.store(), source.run.id, "inputs", None)
+        set_notes(
+            state.store(),
+            source.run.id,
+            {
+                "fields": PickedFields(text=list(text), inputs=[list(path) for path in inputs])
+                if save and text
+                else None
+            },
+        )
+        set_notes(state.store(), source.run.id, {"inputs": None})
         st.rerun()

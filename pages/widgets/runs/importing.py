@@ -6,19 +6,18 @@ from typing import Any
 
 import streamlit as st
 
-from core.actions.works import Source, import_works, set_attached
-from core.errors import SansoError
-from core.files.tables import SUFFIXES
-from core.files.works import TEXT_SUFFIXES, read_uploads
-from core.i18n import _, ngettext
-from core.rubric import Rubric
-from core.store.runs import ensure_experiment, list_reference_runs
-from core.tasks import Progress
-from core.works import Work, has_ruby
-
-from .. import controls, data, jobs, state
-from ..notices import md, toast
-from .works import context_inputs
+from pages.widgets.runs.works import context_inputs
+from pages.widgets.shared import controls, data, jobs, state
+from pages.widgets.shared.notices import md, toast
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _, ngettext
+from sanso.base.progress import Progress
+from sanso.domain.rubric import Rubric
+from sanso.domain.works import Work, has_ruby
+from sanso.files.tables import SUFFIXES
+from sanso.files.works import TEXT_SUFFIXES, read_uploads
+from sanso.store.runs import ensure_experiment, list_reference_runs
+from sanso.workflows.works import Source, import_works, set_attached
 
 _MOST_TO_WAIT_FOR = 200
 """More works than this take over a second to save, so they are imported as a job."""

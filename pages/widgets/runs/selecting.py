@@ -5,12 +5,11 @@ from datetime import timedelta, timezone
 
 import streamlit as st
 
-from core.i18n import _, ngettext
-from core.markup.elements import badge, join, muted, table
-from core.selection import Listed, Period, Selection, common_tags, period_of, read_tags
-from core.store import Store, selections
-
-from .. import controls, data, state, view
+from pages.widgets.shared import controls, data, state, view
+from sanso.base.i18n import _, ngettext
+from sanso.domain.selection import Listed, Period, Selection, common_tags, period_of, read_tags
+from sanso.store import Store, selections
+from sanso.views.shared.elements import badge, join, muted, table
 
 _FIRST_SHOWN = timedelta(days=6)  # a week, as all of a busy experiment would take minutes to list
 _EXAMPLES = 3

@@ -4,17 +4,16 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core import settings
-from core.actions.works import Source, record_context
-from core.i18n import _, ngettext
-from core.judge.model import context_of
-from core.markup import reading
-from core.markup.elements import badge, join, muted, table, work_name
-from core.rubric import Rubric
-from core.works import Work, count_characters, counted, matching
-
-from .. import controls, data, layers, reader, state, view
-from ..notices import md, toast
+from pages.widgets.shared import controls, data, layers, reader, state, view
+from pages.widgets.shared.notices import md, toast
+from sanso.base import settings
+from sanso.base.i18n import _, ngettext
+from sanso.domain.judge import context_of
+from sanso.domain.rubric import Rubric
+from sanso.domain.works import Work, count_characters, counted, matching
+from sanso.views.scores import reading
+from sanso.views.shared.elements import badge, join, muted, table, work_name
+from sanso.workflows.works import Source, record_context
 
 
 def draw(source: Source, rubric: Rubric) -> None:

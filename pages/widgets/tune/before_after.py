@@ -3,26 +3,25 @@
 import pandas as pd
 import streamlit as st
 
-from core import settings
-from core.actions.preview import FRESH_CALLS, Recheck
-from core.analysis import shifts
-from core.analysis.results import Results
-from core.charts import distributions
-from core.i18n import _
-from core.judge.budget import Budget, spending
-from core.judge.prices import saved_cap
-from core.markup import changes as markup
-from core.rubric.diff import changes
-
-from .. import controls, layers, paying, reader, view
-from ..evaluate import estimate_text
-from ..notices import guarded, md
-from .bench import Bench
+from pages.widgets.shared import controls, layers, paying, reader, view
+from pages.widgets.shared.evaluate import estimate_text
+from pages.widgets.shared.notices import guarded, md
+from pages.widgets.tune.tune_state import TuneState
+from sanso.analysis import shifts
+from sanso.base import settings
+from sanso.base.i18n import _
+from sanso.domain.results import Results
+from sanso.domain.rubric.diff import changes
+from sanso.llm.budget import Budget, spending
+from sanso.llm.prices import saved_cap
+from sanso.views.scores import charts as distributions
+from sanso.views.tuning import markup
+from sanso.workflows.preview import FRESH_CALLS, Recheck
 
 CARDS = 10
 
 
-def draw(before: Results | None, after: Results, live: Bench | None = None) -> None:
+def draw(before: Results | None, after: Results, live: TuneState | None = None) -> None:
     """`live` is None for stored results, such as a replay."""
     table = shifts.shifts(before, after) if before else None
     recheck = _recheck(live, table) if live and table is not None else None
@@ -60,19 +59,19 @@ def plot(after: Results, before: Results | None = None) -> None:
         view.chart(distributions.quality_bars(after, references, before), "tune-references", reader.open_work)
 
 
-def _recheck(bench: Bench, table: pd.DataFrame) -> Recheck | None:
-    moved = shifts.moved(table, bench.rubric)
-    return None if moved.empty else Recheck(bench.preview(bench.baseline), bench.preview(), moved)
+def _recheck(tune: TuneState, table: pd.DataFrame) -> Recheck | None:
+    moved = shifts.moved(table, tune.rubric)
+    return None if moved.empty else Recheck(tune.preview(tune.baseline), tune.preview(), moved)
 
 
-def _offer(bench: Bench, recheck: Recheck) -> None:
-    if not recheck.estimate.calls or settings.read_only() or (bench.job and not bench.job.done):
+def _offer(tune: TuneState, recheck: Recheck) -> None:
+    if not recheck.estimate.calls or settings.read_only() or (tune.job and not tune.job.done):
         return
 
     def start() -> None:
         paying.require_same_model(recheck.provider)
         with spending(Budget(saved_cap(), resumable=True)):
-            bench.start(recheck)
+            tune.start(recheck)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.button(

@@ -2,89 +2,88 @@
 
 import streamlit as st
 
-from core import settings
-from core.actions.preview import Preview
-from core.actions.ratings import Ledger
-from core.actions.rewrite import effects, measured_works
-from core.actions.waiting import finish, judging_only
-from core.analysis import shifts
-from core.i18n import _
-from core.judge.runner import runner
-from core.markup.agreement import effect_table, move
-from core.tasks import Progress
-
-from .. import jobs, model_picker, paying, reader, view
-from ..calibrate import ledgers, references, suggestions
-from ..evaluate import estimate_text
-from ..notices import guarded, md
-from . import editor
-from .bench import Bench
+from pages.widgets.shared import annotation_cache, jobs, model_picker, paying, reader, view
+from pages.widgets.shared.evaluate import estimate_text
+from pages.widgets.shared.notices import guarded, md
+from pages.widgets.tune import editor, references, suggestions
+from pages.widgets.tune.tune_state import TuneState
+from sanso.analysis import shifts
+from sanso.base import settings
+from sanso.base.i18n import _
+from sanso.base.progress import Progress
+from sanso.llm.budget import usage_text
+from sanso.llm.runner import runner
+from sanso.views.agreement.markup import effect_table, move
+from sanso.workflows.annotations import Annotations
+from sanso.workflows.preview import Preview
+from sanso.workflows.rewrite import effects, measured_works
+from sanso.workflows.waiting import finish, judging_only
 
 _IN_SUMMARY = 2
 
 
-def summary(bench: Bench) -> None:
-    ledger = ledgers.at_hand(bench.source)
-    if bench.baseline and (names := _edited(bench, ledger)):
-        found = effects(bench.preview(bench.baseline).results, bench.preview().results, ledger)
+def summary(tune: TuneState) -> None:
+    annotations = annotation_cache.at_hand(tune.source)
+    if tune.baseline and (names := _edited(tune, annotations)):
+        found = effects(tune.preview(tune.baseline).results, tune.preview().results, annotations)
         moved = sorted(
             (name for name in names if found[name].before), key=lambda name: -abs(found[name].gain)
         )
         for name in moved[:_IN_SUMMARY]:
             line = _(
                 "Agreement with people on {name} (n = {n:,}): exact {exact}, mean gap {gap}",
-                name=bench.rubric.label(name),
+                name=tune.rubric.label(name),
                 n=found[name].after.n,
                 exact=move(found[name], "exact"),
                 gap=move(found[name], "mean_gap"),
             )
             st.markdown(f":small[{md(line)}]")
-    references.summary(bench, ledger)
+    references.summary(tune, annotations)
 
 
-def draw(bench: Bench) -> None:
-    ledger, chosen = ledgers.of(bench.source), editor.chosen_part(bench.rubric)
-    rated = ledger.placed(bench.rubric).ratings
+def draw(tune: TuneState) -> None:
+    annotations, chosen = annotation_cache.of(tune.source), editor.chosen_part(tune.rubric)
+    rated = annotations.placed(tune.rubric).ratings
     st.markdown("**" + _("Agreement with people") + "**")
     with st.container():
         if not rated:
             st.caption(_("Rate some works, and this shows whether an edit brings the judge closer to you."))
             st.page_link("pages/rate.py", label=_("Go to Rate"), icon=":material/arrow_forward:")
-        elif bench.provider is None:
+        elif tune.provider is None:
             st.caption(_("Choose a judge model to measure the draft against the ratings."))
         else:
-            edited = _edited(bench, ledger)
-            _agreement(bench, ledger, [n for n in rated if n == chosen or n in edited] or list(rated))
+            edited = _edited(tune, annotations)
+            _agreement(tune, annotations, [n for n in rated if n == chosen or n in edited] or list(rated))
     with st.container():
-        if bench.provider and chosen in bench.rubric.criteria and not settings.read_only():
-            suggestions.draw(bench, ledger, chosen)
-    references.draw(bench, ledger)
-    if bench.provider:
-        reader.verdict_dialog(bench.preview().results, _("Preview by {model}", model=bench.provider.model))
+        if tune.provider and chosen in tune.rubric.criteria and not settings.read_only():
+            suggestions.draw(tune, annotations, chosen)
+    references.draw(tune, annotations)
+    if tune.provider:
+        reader.verdict_dialog(tune.preview().results, _("Preview by {model}", model=tune.provider.model))
 
 
-def _edited(bench: Bench, ledger: Ledger) -> dict[str, str]:
+def _edited(tune: TuneState, annotations: Annotations) -> dict[str, str]:
     """The rated criteria that the last edit changed, each with its earlier name."""
-    affected = shifts.affected(bench.baseline.rubric, bench.rubric) if bench.baseline else {}
-    return {name: was for name, was in affected.items() if name in ledger.placed(bench.rubric).ratings}
+    affected = shifts.affected(tune.baseline.rubric, tune.rubric) if tune.baseline else {}
+    return {name: was for name, was in affected.items() if name in annotations.placed(tune.rubric).ratings}
 
 
-def _agreement(bench: Bench, ledger: Ledger, names: list[str]) -> None:
+def _agreement(tune: TuneState, annotations: Annotations, names: list[str]) -> None:
     """On all the rated works, and not only the preview's. Of held-out works only figures are shown."""
-    assert bench.provider is not None
-    works, provider = measured_works(ledger.works, ledger.placed(bench.rubric).works), bench.provider
-    sides = [(bench.rubric, names)]
-    if bench.baseline and (edited := _edited(bench, ledger)):
-        sides.append((bench.baseline.rubric, list(edited.values())))
+    assert tune.provider is not None
+    works, provider = measured_works(annotations.works, annotations.placed(tune.rubric).works), tune.provider
+    sides = [(tune.rubric, names)]
+    if tune.baseline and (edited := _edited(tune, annotations)):
+        sides.append((tune.baseline.rubric, list(edited.values())))
     after, *before = (
         Preview(
-            judging_only(model_picker.judge_for(rubric, bench.source), only), works, provider, bench.repeats
+            judging_only(model_picker.judge_for(rubric, tune.source), only), works, provider, tune.repeats
         )
         for rubric, only in sides
     )
-    found = effects(before[0].results if before else None, after.results, ledger)
-    view.html(effect_table(found, ledger.held_out, bench.rubric), "tune-agreement")
-    if reworded := [bench.rubric.label(name) for name, effect in found.items() if effect.after.reworded]:
+    found = effects(before[0].results if before else None, after.results, annotations)
+    view.html(effect_table(found, annotations.held_out, tune.rubric), "tune-agreement")
+    if reworded := [tune.rubric.label(name) for name, effect in found.items() if effect.after.reworded]:
         names_text = ", ".join(reworded)
         st.caption(md(_("Reworded since it was rated: {names}. The ratings still count.", names=names_text)))
     requests = {key: request for side in (after, *before) for key, request in side.requests.items()}
@@ -92,7 +91,7 @@ def _agreement(bench: Bench, ledger: Ledger, names: list[str]) -> None:
 
     def work(progress: Progress) -> jobs.Finished:
         finish(job := runner().submit(provider, requests, urgent=True), progress)
-        return jobs.Finished(jobs.usage_text(job.calls, job.usage), troubled=bool(job.errors))
+        return jobs.Finished(usage_text(job.calls, job.usage), troubled=bool(job.errors))
 
     def start() -> None:
         paying.require_same_model(provider)

@@ -4,13 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from core.drafts import Draft
-from core.i18n import _
-from core.rubric import LAYERS, Layer, Rubric, edits, layer_title
-
-from .. import controls, state
-from ..draft import edit
-from ..notices import guarded
+from pages.widgets.shared import controls, state
+from pages.widgets.shared.draft import edit
+from pages.widgets.shared.notices import guarded
+from sanso.base.i18n import _
+from sanso.domain.rubric import LAYERS, Layer, Rubric, edits, layer_title
+from sanso.store.drafts import Draft
 
 
 def buttons(draft: Draft, rubric: Rubric, name: str | None) -> None:

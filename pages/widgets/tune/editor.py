@@ -4,16 +4,15 @@ from typing import Any
 
 import streamlit as st
 
-from core import settings
-from core.drafts import Draft
-from core.i18n import _
-from core.rubric import LAYERS, Layer, Rubric, edits, layer_title
-from core.rubric.edits import Place
-
-from .. import controls, state
-from ..draft import edit
-from ..notices import guarded, md, warn
-from . import criteria
+from pages.widgets.shared import controls, state
+from pages.widgets.shared.draft import edit
+from pages.widgets.shared.notices import guarded, md, warn
+from pages.widgets.tune import criteria
+from sanso.base import settings
+from sanso.base.i18n import _
+from sanso.domain.rubric import LAYERS, Layer, Rubric, edits, layer_title
+from sanso.domain.rubric.edits import Place
+from sanso.store.drafts import Draft
 
 # Other parts are picked beside the criteria. No criterion's name can start with a space.
 GENERAL, SCALE = " general", " scale-"

@@ -2,30 +2,29 @@
 
 import streamlit as st
 
-from core.actions.freezing import freeze
-from core.i18n import _
-from core.judge.model import upstream
-from core.markup.reading import fields
-from core.works import as_text
+from pages.widgets.shared import controls, data, frozen, model_picker, state, view
+from pages.widgets.shared.notices import md, toast
+from pages.widgets.tune.tune_state import TuneState
+from sanso.base.i18n import _
+from sanso.domain.judge import upstream
+from sanso.domain.works import as_text
+from sanso.views.scores.reading import fields
+from sanso.workflows.freezing import freeze
 
-from .. import controls, data, frozen, model_picker, state, view
-from ..notices import md, toast
-from .bench import Bench
 
-
-def button(bench: Bench) -> None:
+def button(tune: TuneState) -> None:
     st.button(
         _("Freeze"),
         icon=":material/ac_unit:",
         on_click=controls.open_dialog,
         args=["freeze"],
-        disabled=bench.provider is None,
+        disabled=tune.provider is None,
     )
-    controls.dialog("freeze", _("Freeze this judge"), lambda: _body(bench), "small")
+    controls.dialog("freeze", _("Freeze this judge"), lambda: _body(tune), "small")
 
 
-def _body(bench: Bench) -> None:
-    source, rubric = bench.source, bench.rubric
+def _body(tune: TuneState) -> None:
+    source, rubric = tune.source, tune.rubric
     judge = model_picker.judge_for(rubric, source)
     st.caption(
         _("A frozen judge never changes, so prompt versions can be compared fairly. It can be forked.")

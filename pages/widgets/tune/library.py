@@ -4,20 +4,20 @@ from functools import partial
 
 import streamlit as st
 
-from core.actions.notebooks import read_notebook, rubric_from
-from core.actions.rubrics import resolve_rubric
-from core.drafts import Draft
-from core.evaluation import Evaluation
-from core.files.text import decode
-from core.i18n import _
-from core.rubric import LAYERS, Rubric, edits, from_yaml, layer_title, preset_names, to_yaml
-from core.store import Store, registry
-from core.store.notebook import IGNORED
-from core.store.runs import Run, set_note
-
-from .. import controls, data, evaluations, frozen, model_picker, state, view
-from ..draft import edit
-from ..notices import md, toast
+from pages.widgets.shared import controls, data, evaluations, frozen, model_picker, state, view
+from pages.widgets.shared.draft import edit
+from pages.widgets.shared.notices import md, toast
+from sanso.base.i18n import _
+from sanso.domain.evaluation import Evaluation
+from sanso.domain.rubric import LAYERS, Rubric, edits, from_yaml, layer_title, preset_names, to_yaml
+from sanso.domain.runs import Run
+from sanso.files.text import decode
+from sanso.store import Store, registry
+from sanso.store.drafts import Draft
+from sanso.store.notebook import IGNORED
+from sanso.store.runs import set_notes
+from sanso.workflows.notebooks import read_notebook, rubric_from
+from sanso.workflows.rubrics import resolve_rubric
 
 
 def buttons(draft: Draft, rubric: Rubric) -> None:
@@ -60,7 +60,7 @@ def _fork(draft: Draft) -> None:
     if st.button(_("Fork it"), type="primary"):
         judge, run = chosen.judge, data.require_run()
         if set(judge.inputs) != set(data.source(run).inputs):
-            set_note(state.store(), run.id, "inputs", list(judge.inputs))
+            set_notes(state.store(), run.id, {"inputs": list(judge.inputs)})
         model_picker.use(judge.model, judge.parameters)
         _replace(draft, judge.rubric)
 

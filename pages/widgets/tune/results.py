@@ -4,28 +4,27 @@ import json
 
 import streamlit as st
 
-from core import settings
-from core.analysis import shifts
-from core.analysis.results import Results
-from core.i18n import _, ngettext
-from core.judge.plan import skip_reason
-from core.judge.prompt import question_for, subject_for
-from core.judge.request import Request
-from core.markup.elements import join, tag
-from core.markup.scores import layer_cards
+from pages.widgets.shared import controls, data, evaluations, layers, model_picker, reader, state, view
+from pages.widgets.shared.notices import md
+from pages.widgets.tune import before_after, calibration, editor, history, running
+from pages.widgets.tune.tune_state import TuneState
+from sanso.analysis import shifts
+from sanso.base import settings
+from sanso.base.i18n import _, ngettext
+from sanso.domain.results import Results
+from sanso.judging.plan import skip_reason
+from sanso.judging.prompt import question_for, subject_for
+from sanso.llm.request import Request
+from sanso.views.scores.markup import layer_cards
+from sanso.views.shared.elements import join, tag
 
-from .. import controls, data, evaluations, layers, model_picker, reader, state, view
-from ..notices import md
-from . import before_after, calibration, editor, history, running
-from .bench import Bench
 
-
-def draw(bench: Bench, too_large: str | None) -> None:
+def draw(tune: TuneState, too_large: str | None) -> None:
     with st.container(gap="xsmall"):
-        if bench.problem:
-            st.error(md(bench.problem))
-        elif bench.provider:
-            running.status(bench, too_large)
+        if tune.problem:
+            st.error(md(tune.problem))
+        elif tune.provider:
+            running.status(tune, too_large)
     labels = {
         "effect": _("Before → after"),
         "layers": _("Three layers"),
@@ -36,21 +35,21 @@ def draw(bench: Bench, too_large: str | None) -> None:
     name, tab = controls.tabs(labels, "tune-tab")
     with tab:
         if name == "history":
-            history.draw(bench)
+            history.draw(tune)
         elif name == "calibration":
-            calibration.draw(bench)
+            calibration.draw(tune)
         elif name == "prompt":
-            _prompt(bench)
-        elif st.session_state.get("replay") and bench.source.run.note("recorded_edit"):
-            _replay(bench, name)
-        elif bench.provider and (bench.job or bench.preview().outcomes or bench.baseline):
-            _live(bench, name)
+            _prompt(tune)
+        elif st.session_state.get("replay") and tune.source.run.notes.get("recorded_edit"):
+            _replay(tune, name)
+        elif tune.provider and (tune.job or tune.preview().outcomes or tune.baseline):
+            _live(tune, name)
         else:
-            _not_started(bench, name)
+            _not_started(tune, name)
 
 
 def _show(
-    tab: str, before: Results | None, after: Results, provenance: str, live: Bench | None = None
+    tab: str, before: Results | None, after: Results, provenance: str, live: TuneState | None = None
 ) -> None:
     with st.container():
         layers.errors(after, "tune")
@@ -62,17 +61,17 @@ def _show(
     reader.verdict_dialog(after, provenance)
 
 
-def _live(bench: Bench, tab: str) -> None:
-    after, before = bench.preview(), bench.preview(bench.baseline) if bench.baseline else None
+def _live(tune: TuneState, tab: str) -> None:
+    after, before = tune.preview(), tune.preview(tune.baseline) if tune.baseline else None
     with st.container(gap="xsmall"):
-        if not (after.outcomes or bench.job) and after.requests:
+        if not (after.outcomes or tune.job) and after.requests:
             st.info(_("Press Preview, or edit the rubric, to judge these works."))
         elif before is None:
             st.caption(_("Edit the rubric, and what the edit did shows here."))
-        elif state.chosen("baseline") and bench.baseline:
-            st.caption(_("Compared with step {n} of the history.", n=bench.baseline.number))
-        calibration.summary(bench)
-        idle = not (bench.job and not bench.job.done) and not settings.read_only()
+        elif state.chosen("baseline") and tune.baseline:
+            st.caption(_("Compared with step {n} of the history.", n=tune.baseline.number))
+        calibration.summary(tune)
+        idle = not (tune.job and not tune.job.done) and not settings.read_only()
         judged = len(after.outcomes) == len(after.requests)  # errors included
         if before and idle and judged and tab == "effect" and len(before.outcomes) < len(before.requests):
             label = ngettext(
@@ -86,12 +85,12 @@ def _live(bench: Bench, tab: str) -> None:
         before.results if before else None,
         after.results,
         _("Preview by {model}", model=after.provider.model),
-        bench,
+        tune,
     )
 
 
-def _replay(bench: Bench, tab: str) -> None:
-    before, after = map(data.evaluation, bench.source.run.note("recorded_edit"))
+def _replay(tune: TuneState, tab: str) -> None:
+    before, after = map(data.evaluation, tune.source.run.notes["recorded_edit"])
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(
             f":orange-badge[{md(after.provenance)}] " + _("A replay: your draft is unchanged."),
@@ -101,24 +100,24 @@ def _replay(bench: Bench, tab: str) -> None:
     _show(tab, before.results, after.results, after.provenance)
 
 
-def _not_started(bench: Bench, tab: str) -> None:
-    if bench.provider:
+def _not_started(tune: TuneState, tab: str) -> None:
+    if tune.provider:
         st.info(_("Press Preview, or edit the rubric, to judge these works."))
     elif not settings.read_only():
         st.info(_("Choose a judge model, and every edit is judged as you commit it."))
     with st.container(horizontal=True):
-        if bench.source.run.note("recorded_edit"):
+        if tune.source.run.notes.get("recorded_edit"):
             st.button(
                 _("Replay a recorded edit"),
                 icon=":material/play_arrow:",
                 type="primary",
                 on_click=_start_replay,
             )
-        if not (bench.provider or settings.read_only()):
+        if not (tune.provider or settings.read_only()):
             st.button(
                 _("Choose a model"), key="choose-model-here", on_click=controls.open_dialog, args=["model"]
             )
-    if stored := data.evaluations_of(bench.source.run):
+    if stored := data.evaluations_of(tune.source.run):
         evaluation = data.evaluation(stored[0].id)
         if not evaluation.unplaced:
             st.caption(_("Until then, these are the run's stored scores. They do not follow the draft."))
@@ -128,12 +127,12 @@ def _not_started(bench: Bench, tab: str) -> None:
 
 def _start_replay() -> None:
     st.session_state["replay"] = True
-    before, after = map(data.evaluation, data.require_run().note("recorded_edit"))
+    before, after = map(data.evaluation, data.require_run().notes["recorded_edit"])
     state.choose(edit=next(iter(shifts.affected(before.rubric, after.rubric)), None))
 
 
-def _prompt(bench: Bench) -> None:
-    rubric, part = bench.rubric, editor.chosen_part(bench.rubric)
+def _prompt(tune: TuneState) -> None:
+    rubric, part = tune.rubric, editor.chosen_part(tune.rubric)
     layer = part.removeprefix(editor.SCALE)
     names = [name for name in rubric.criteria if part == name or rubric.layers[name] == layer] or list(
         rubric.criteria
@@ -141,10 +140,10 @@ def _prompt(bench: Bench) -> None:
     if not names:
         st.info(_("The rubric has no criteria. Add one first."))
         return
-    works = {work.key: work for work in bench.works}
+    works = {work.key: work for work in tune.works}
     labels = controls.distinct({key: work.label for key, work in works.items()})
     work = works[st.selectbox(_("Work"), list(works), format_func=labels.__getitem__, key="prompt-work")]
-    judge = model_picker.judge_for(rubric, bench.source)
+    judge = model_picker.judge_for(rubric, tune.source)
     request = Request(subject_for(judge, work), question_for(judge, names[0]))
     st.caption(
         md(

@@ -5,18 +5,17 @@ import time
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from core.actions.preview import Preview
-from core.i18n import _, ngettext
-from core.judge.budget import Budget, spending
-from core.judge.job import Job
-from core.judge.prices import saved_cap
-from core.judge.runner import CONCURRENCY, runner
-
-from .. import jobs, paying
-from ..calibrate import references
-from ..evaluate import estimate_text
-from ..notices import errors_shown, guarded, md
-from .bench import Bench
+from pages.widgets.shared import jobs, paying
+from pages.widgets.shared.evaluate import estimate_text
+from pages.widgets.shared.notices import errors_shown, guarded, md
+from pages.widgets.tune import references
+from pages.widgets.tune.tune_state import TuneState
+from sanso.base.i18n import _, ngettext
+from sanso.llm.budget import Budget, spending, usage_text
+from sanso.llm.job import Job
+from sanso.llm.prices import saved_cap
+from sanso.llm.runner import CONCURRENCY, runner
+from sanso.workflows.preview import Preview
 
 _TICK = 0.2
 _SECONDS_TO_SEND = 0.0006
@@ -28,33 +27,33 @@ def want(what: str = "draft", confirmed: bool = False) -> None:
     st.session_state.update({"preview-wanted": what, "preview-confirmed": confirmed, "replay": False})
 
 
-def start_if_wanted(bench: Bench) -> str | None:
+def start_if_wanted(tune: TuneState) -> str | None:
     """Only an edit or a click gets here, never a link. Gives what is too large to start without asking."""
     wanted, confirmed = (
         st.session_state.pop("preview-wanted", None),
         st.session_state.pop("preview-confirmed", False),
     )
-    if not wanted or bench.provider is None:
+    if not wanted or tune.provider is None:
         return None
-    preview = _preview(bench, wanted)
+    preview = _preview(tune, wanted)
     if preview.is_large and not confirmed:
-        bench.stop()
+        tune.stop()
         return str(wanted)
     with errors_shown(), spending(Budget(saved_cap(), resumable=True)):
-        bench.start(preview)
-        references.follow(bench)
-    if job := bench.job:  # drawing the page meanwhile would make the first calls leave twice as late
+        tune.start(preview)
+        references.follow(tune)
+    if job := tune.job:  # drawing the page meanwhile would make the first calls leave twice as late
         job.wait(min(job.total - job.cached, CONCURRENCY) * _SECONDS_TO_SEND)
     return None
 
 
-def status(bench: Bench, too_large: str | None) -> None:
-    job = bench.job
+def status(tune: TuneState, too_large: str | None) -> None:
+    job = tune.job
     if too_large:
-        cost = estimate_text(_preview(bench, too_large).estimate)
+        cost = estimate_text(_preview(tune, too_large).estimate)
         st.warning(md(_("This is a large preview: {cost}.", cost=cost)))
         with st.container(horizontal=True):
-            st.button(_("Run it"), type="primary", on_click=guarded(_confirm), args=[bench, too_large])
+            st.button(_("Run it"), type="primary", on_click=guarded(_confirm), args=[tune, too_large])
             st.button(_("Not now"))
     elif job and job.paused:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -63,13 +62,13 @@ def status(bench: Bench, too_large: str | None) -> None:
     elif job and not job.done:
         _watch(job, len(job.outcomes), time.monotonic())
     else:
-        bench.reread()
+        tune.reread()
         if job and job.stopped:
             st.error(md(job.stopped))
         facts = [_last(job)] if job else []
-        if (estimate := bench.preview().estimate).calls:
+        if (estimate := tune.preview().estimate).calls:
             facts.append(_("Preview will take {cost}", cost=estimate_text(estimate)))
-        if facts and (checks := len(references.misjudgements(bench))):
+        if facts and (checks := len(references.misjudgements(tune))):
             facts.append(
                 ngettext(
                     "and up to {n} call to check the references",
@@ -89,18 +88,18 @@ def status(bench: Bench, too_large: str | None) -> None:
         )
 
 
-def _confirm(bench: Bench, what: str) -> None:
-    paying.require_same_model(bench.preview().provider)
+def _confirm(tune: TuneState, what: str) -> None:
+    paying.require_same_model(tune.preview().provider)
     want(what, confirmed=True)
 
 
 def _last(job: Job) -> str:
-    usage = " · ".join(filter(None, [jobs.usage_text(job.calls, job.usage), job.budget.summary]))
+    usage = " · ".join(filter(None, [usage_text(job.calls, job.usage), job.budget.summary]))
     return _("Last preview: {usage} · {seconds:.1f} s", usage=usage, seconds=job.seconds)
 
 
-def _preview(bench: Bench, what: str) -> Preview:
-    return bench.preview(bench.baseline if what == "baseline" else None)
+def _preview(tune: TuneState, what: str) -> Preview:
+    return tune.preview(tune.baseline if what == "baseline" else None)
 
 
 @st.fragment(run_every=_TICK)

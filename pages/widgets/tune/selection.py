@@ -4,14 +4,12 @@ from typing import Any
 
 import streamlit as st
 
-from core import drafts
-from core.actions.works import Source
-from core.i18n import _, ngettext
-from core.ratings import rating_order
-from core.works import Work
-
-from .. import controls
-from ..calibrate import ledgers
+from pages.widgets.shared import annotation_cache, controls
+from sanso.base.i18n import _, ngettext
+from sanso.domain.ratings import rating_order
+from sanso.domain.works import Work
+from sanso.store import drafts
+from sanso.workflows.works import Source
 
 DEFAULT_WORKS = 10
 
@@ -19,7 +17,7 @@ DEFAULT_WORKS = 10
 def chosen_works(source: Source) -> list[Work]:
     choice = _choice(source)
     own, picked = _open_to_tuning(source), set(choice["picked"])
-    rated = ledgers.at_hand(source).rated_by()
+    rated = annotation_cache.at_hand(source).rated_by()
     # Rated works come first, since only they can show what an edit did to agreement.
     order = rating_order(work for work in own if work.key in rated)
     order += [work for work in _spread(own) if work.key not in rated]
@@ -94,7 +92,7 @@ def chooser(source: Source, count: int) -> None:
 
 
 def _open_to_tuning(source: Source) -> list[Work]:
-    held_out, own = ledgers.at_hand(source).held_out, source.contents.works
+    held_out, own = annotation_cache.at_hand(source).held_out, source.contents.works
     return [work for work in own if work.key not in held_out] or own
 
 

@@ -1,1 +1,0 @@
-"""Pure functions from results to Plotly figures, for pages and reports alike."""

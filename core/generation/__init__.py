@@ -1,1 +1,0 @@
-"""Writing new works from a prompt version, the way a source run was written."""

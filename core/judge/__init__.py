@@ -1,1 +1,0 @@
-"""Judging: prompts, replies, providers, the cache and the runner."""

@@ -1,1 +1,0 @@
-"""Pure functions from results to HTML, for pages and reports alike. Users' text is always escaped."""

@@ -1,0 +1,5 @@
+import sys
+
+from sanso.cli import main
+
+sys.exit(main())

@@ -1,0 +1,48 @@
+"""The public functions, by feature. The command line is a thin layer over them."""
+
+from sanso.api.calibrating import (
+    agreement,
+    check_references,
+    expect,
+    export_ratings,
+    export_scores,
+    import_ratings,
+    import_scores,
+    ratings,
+)
+from sanso.api.checking import health, probe
+from sanso.api.comparing import compare, compare_versions, freeze, generate, notebook_rubric, scorers
+from sanso.api.judging import import_works, judge, scores
+from sanso.api.reporting import report
+from sanso.api.selecting import select, set_price
+from sanso.base.errors import SansoError
+from sanso.domain.rubric import Rubric
+from sanso.domain.works import Work
+
+__all__ = [
+    "Rubric",
+    "SansoError",
+    "Work",
+    "agreement",
+    "check_references",
+    "compare",
+    "compare_versions",
+    "expect",
+    "export_ratings",
+    "export_scores",
+    "freeze",
+    "generate",
+    "health",
+    "import_ratings",
+    "import_scores",
+    "import_works",
+    "judge",
+    "notebook_rubric",
+    "probe",
+    "ratings",
+    "report",
+    "scorers",
+    "scores",
+    "select",
+    "set_price",
+]

@@ -1,0 +1,138 @@
+"""Checking a judge against people's ratings, and against what reference works expect of it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
+from sanso.domain.expectations import Expectation, ExpectationKind
+from sanso.domain.rubric import Rubric
+from sanso.files.export import write_table
+from sanso.store import Store, connect
+from sanso.store.evaluations import read_evaluation
+from sanso.store.runs import get_run
+from sanso.workflows import expectations as regression
+from sanso.workflows import tables
+from sanso.workflows.annotations import Annotations
+from sanso.workflows.calibration import annotations_of
+from sanso.workflows.models import provider_for
+from sanso.workflows.progress_bar import with_progress_bar
+from sanso.workflows.rubrics import resolve_judge, resolve_rubric
+from sanso.workflows.works import Source, open_source
+
+
+def import_ratings(
+    file: str | Path, *, run: str, skip_unknown_works: bool = False, tracking_uri: str | None = None
+) -> tables.ImportedRatings:
+    """People's ratings, from a table with `work_id`, `rater`, `criterion` and `score`. All or nothing."""
+    store, source = _open(run, tracking_uri)
+    return with_progress_bar(
+        lambda progress: tables.import_ratings(store, source, Path(file), skip_unknown_works, progress)
+    )
+
+
+def import_scores(
+    file: str | Path,
+    *,
+    run: str,
+    rubric: str | Path | Rubric,
+    model: str | None = None,
+    skip_unknown_works: bool = False,
+    tracking_uri: str | None = None,
+) -> tables.ImportedScores:
+    """Another tool's verdicts as an evaluation, from a table with `work_id`, `criterion` and `score`."""
+    store, source = _open(run, tracking_uri)
+    chosen = resolve_rubric(store, rubric)
+    return with_progress_bar(
+        lambda progress: tables.import_scores(
+            store, source, Path(file), chosen, model, skip_unknown_works, progress
+        )
+    )
+
+
+def ratings(run: str, *, tracking_uri: str | None = None) -> pd.DataFrame:
+    """One row per work, rater and criterion."""
+    store, source = _open(run, tracking_uri)
+    return tables.rating_table(
+        Annotations(store, source.run, source.works), tables.last_rubric(store, source.run)
+    )
+
+
+def agreement(evaluation: str, *, tracking_uri: str | None = None) -> dict[str, Any]:
+    """As `actions.calibration.calibration_of` describes it, plus `unused`: ratings that fit no criterion."""
+    store = connect(tracking_uri)
+    found = read_evaluation(store, get_run(store, evaluation))
+    calibration = annotations_of(store, found).calibration(found.results)
+    return calibration.to_data() | {"unused": dict(calibration.unused)}
+
+
+def export_scores(evaluation: str, file: str | Path, *, tracking_uri: str | None = None) -> int:
+    """Write a .csv or .xlsx file, and give the number of rows."""
+    store = connect(tracking_uri)
+    table = tables.scores_for_export(read_evaluation(store, get_run(store, evaluation)))
+    write_table(table, Path(file))
+    return len(table)
+
+
+def export_ratings(run: str, file: str | Path, *, tracking_uri: str | None = None) -> int:
+    """Write a .csv or .xlsx file, and give the number of rows."""
+    table = ratings(run, tracking_uri=tracking_uri)
+    write_table(table, Path(file))
+    return len(table)
+
+
+def expect(
+    run: str,
+    work_id: str,
+    kind: ExpectationKind,
+    *,
+    criterion: str = "",
+    score: float | None = None,
+    misjudgement: str = "",
+    tracking_uri: str | None = None,
+) -> None:
+    """Give an expectation to a reference work of this run, or of one that is attached to it."""
+    store, source = _open(run, tracking_uri)
+    found = [work for work in source.works if work.reference and work.id == work_id]
+    if len(found) != 1:
+        raise SansoError(_("The run does not have exactly one reference work with the id {id}.", id=work_id))
+    expectation = Expectation(found[0].key, kind, criterion.strip(), score, misjudgement.strip())
+    Annotations(store, source.run_of(found[0]), found, copies=False).expect(expectation)
+
+
+def check_references(
+    run: str,
+    *,
+    rubric: str | Path | Rubric,
+    model: str | None = None,
+    inputs: Sequence[str] | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    tracking_uri: str | None = None,
+) -> list[dict[str, Any]]:
+    """Run the references' expectations. Each `status` is `pass`, `fail` or `unchecked`."""
+    store, source = _open(run, tracking_uri)
+    source, judge = resolve_judge(store, source, rubric, model, inputs, parameters)
+    references = {work.key: work for work in source.works if work.reference}
+    expectations = Annotations(store, source.run, list(references.values()), copies=False).expectations
+    provider = provider_for(judge, store)
+    outcomes = with_progress_bar(
+        lambda progress: regression.check_references(expectations, source.works, judge, provider, progress)
+    )
+    return [
+        {
+            "work_id": references[outcome.expectation.work].id,
+            "expectation": outcome.expectation.describe(judge.rubric),
+            "status": outcome.status,
+            "detail": outcome.detail,
+            "quotes": [{"criterion": name, "quote": quote} for name, quote in outcome.quotes],
+        }
+        for outcome in outcomes
+    ]
+
+
+def _open(run: str, tracking_uri: str | None) -> tuple[Store, Source]:
+    store = connect(tracking_uri)
+    return store, open_source(store, get_run(store, run))

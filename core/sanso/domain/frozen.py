@@ -1,0 +1,65 @@
+"""A frozen judge: everything that must stay the same while the generation prompt changes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from sanso.base.i18n import _, ngettext
+from sanso.domain.judge import Judge
+from sanso.domain.pairing import group, input_key, pairing_fields
+from sanso.domain.works import Work
+
+
+@dataclass(frozen=True, eq=False)
+class FrozenJudge:
+    judge: Judge
+    works: list[Work]
+    """The dataset, without its texts. Each work's `corrections` are its fixed context values."""
+    baseline: str | None
+    """The evaluation of that dataset by this judge, if there was one."""
+    calibration: Mapping[str, Any] | None
+    """How the judge agreed with people's ratings when it was frozen."""
+    saved: datetime
+
+    @property
+    def name(self) -> str:
+        return self.judge.frozen_as
+
+    @property
+    def standing(self) -> str:
+        """Whether it was calibrated. A range runs from its worst criterion to its best."""
+        if not self.calibration:
+            return _("not yet calibrated")
+        shares = [row["exact"] for row in self.calibration["criteria"].values() if row["exact"] is not None]
+        return ngettext(
+            "exact agreement with ratings of {n} work: {range}",
+            "exact agreement with ratings of {n} works: {range}",
+            self.calibration["works"],
+            range="–".join(dict.fromkeys(f"{end(shares):.0%}" for end in (min, max))) if shares else "–",
+        )
+
+    def context_for(self, work: Work) -> Mapping[str, str]:
+        """The values fixed for this very work, or else for its inputs. Empty for a new input."""
+        if work.key in self._by_trace:
+            return self._by_trace[work.key]
+        same_inputs = [] if work.reference else self._by_inputs.get(input_key(work, self._fields), [])
+        contexts = [other.corrections for other in same_inputs]
+        return contexts[0] if contexts and all(context == contexts[0] for context in contexts) else {}
+
+    @cached_property
+    def _by_trace(self) -> dict[str, Mapping[str, str]]:
+        return {work.key: work.corrections for work in self.works}
+
+    @cached_property
+    def _fields(self) -> tuple[str, ...]:
+        return pairing_fields([self.works], self.judge.rubric.context)
+
+    @cached_property
+    def _by_inputs(self) -> dict[Any, list[Work]]:
+        return group((w for w in self.works if not w.reference), lambda work: input_key(work, self._fields))
+
+
+def judge_in(chosen: Judge | FrozenJudge) -> Judge:
+    return chosen.judge if isinstance(chosen, FrozenJudge) else chosen

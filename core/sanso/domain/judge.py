@@ -1,0 +1,69 @@
+"""A judge: a rubric, a model, its parameters and the inputs that it sees."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
+from sanso.domain.rubric import Rubric
+from sanso.domain.works import Work, as_text, loose
+
+THROUGH = " through "
+"""In an answerer, what stands between a gateway's upstream model and its address."""
+_SET_BY_SANSO = ("model", "messages", "response_format", "stream", "n", "api_key")
+
+
+@dataclass(frozen=True)
+class Judge:
+    rubric: Rubric
+    model: str
+    inputs: tuple[str, ...] = ()
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    answerer: str = ""
+    """Who must be behind the model's name, if that is fixed."""
+    frozen_as: str = field(default="", compare=False)
+    """The name of the frozen judge that this is."""
+
+    def __post_init__(self) -> None:
+        if reserved := [name for name in self.parameters if name in _SET_BY_SANSO]:
+            raise SansoError(_("Sanso sets {name} itself. Remove it from the parameters.", name=reserved[0]))
+
+    def visible_inputs(self, work: Work) -> dict[str, str]:
+        """The chosen inputs that this work has, sorted so that their order cannot change a prompt."""
+        context = set(map(loose, self.rubric.context))
+        chosen = sorted(name for name in self.inputs if loose(name) not in context)
+        return {name: text for name in chosen if (text := as_text(work.inputs.get(name))).strip()}
+
+
+def upstream(answerer: str) -> str:
+    """Who answers, without the gateway's address: one MLflow can be reached under several."""
+    return answerer.partition(THROUGH)[0]
+
+
+def read_parameters(settings: Iterable[str]) -> dict[str, Any]:
+    """Model parameters from `NAME=VALUE` items. A value is JSON if it can be, and text otherwise."""
+    parameters = {}
+    for setting in filter(str.strip, settings):
+        name, _equals, value = (part.strip() for part in setting.partition("="))
+        if not name or not value:
+            raise SansoError(
+                _("Write a parameter as NAME=VALUE, such as temperature=0, not {text}.", text=setting)
+            )
+        try:
+            parameters[name] = json.loads(value)
+        except ValueError:
+            parameters[name] = value
+    return parameters
+
+
+def context_of(work: Work, rubric: Rubric) -> dict[str, str]:
+    """A person's correction, else the trace's value, else the default. A reference gets no default."""
+    values: dict[str, str] = {}
+    for name, context in rubric.context.items():
+        when = context.default_when
+        suits = not work.reference and (when is None or when.holds_for(values.get(when.input, "")))
+        given = work.corrections.get(name) or as_text(work.input(name)).strip()
+        values[name] = given or (context.default if suits else "")
+    return values

@@ -1,0 +1,79 @@
+"""Which works of two versions answer the same input."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
+from sanso.domain.works import TOOL_STEPS, Work, as_text, default_inputs, input_fields, loose
+
+
+class Pair(NamedTuple):
+    """One input, and each version's works for it."""
+
+    before: list[Work]
+    after: list[Work]
+
+    @property
+    def label(self) -> str:
+        return self.before[0].label
+
+
+class Pairing(NamedTuple):
+    pairs: list[Pair]
+    only_before: list[Work]
+    only_after: list[Work]
+
+
+def pairable_fields(versions: Sequence[Sequence[Work]]) -> list[str]:
+    """What every version has: its inputs, and the ids and titles that its works were imported with."""
+
+    def fields(works: Sequence[Work]) -> list[str]:
+        ids = ["work_id"] * any(work.id != work.trace_id for work in works)
+        return list(dict.fromkeys([*input_fields(works), *ids, *["title"] * any(w.title for w in works)]))
+
+    first, *others = map(fields, versions)
+    return [name for name in first if all(name in other for other in others)]
+
+
+def pairing_fields(
+    versions: Sequence[Sequence[Work]], context: Collection[str], named: Sequence[str] | None = None
+) -> tuple[str, ...]:
+    """The named fields, or else the shared inputs that are neither context nor about how a text was made."""
+    shared = pairable_fields(versions)
+    if unknown := [name for name in named or () if name not in shared]:
+        raise SansoError(
+            _(
+                "Cannot pair on {name}: not every version has it. They share: {known}.",
+                name=unknown[0],
+                known=", ".join(shared) or _("none"),
+            )
+        )
+    left_out = {*map(loose, context), TOOL_STEPS}
+    usual = (name for name in default_inputs(versions[0]) if name in shared and loose(name) not in left_out)
+    return tuple(named or usual)
+
+
+def input_key(work: Work, fields: Sequence[str]) -> tuple[str, ...] | None:
+    """None for a work that has none of the fields, which says nothing about what it answers."""
+    values = {"work_id": work.id, "title": work.title, **work.inputs}
+    key = tuple(as_text(values.get(name)).replace("\r\n", "\n").strip() for name in fields)
+    return key if any(key) else None
+
+
+def group(works: Iterable[Work], key_of: Callable[[Work], Hashable]) -> dict[Hashable, list[Work]]:
+    groups = defaultdict(list)
+    for work in works:
+        if (key := key_of(work)) is not None:
+            groups[key].append(work)
+    return dict(groups)
+
+
+def pair_up(before: Sequence[Work], after: Sequence[Work], key_of: Callable[[Work], Hashable]) -> Pairing:
+    old, new = group(before, key_of), group(after, key_of)
+    return Pairing(
+        [Pair(works, new[key]) for key, works in old.items() if key in new],
+        [work for work in before if key_of(work) not in new],
+        [work for work in after if key_of(work) not in old],
+    )

@@ -1,0 +1,30 @@
+"""Rubrics: the model, its YAML form, edits, differences and presets."""
+
+from sanso.domain.rubric.model import (
+    LAYERS,
+    Checks,
+    Condition,
+    ContextField,
+    Criterion,
+    Layer,
+    Rubric,
+    Section,
+    layer_title,
+)
+from sanso.domain.rubric.yaml_format import from_yaml, preset, preset_names, to_yaml
+
+__all__ = [
+    "LAYERS",
+    "Checks",
+    "Condition",
+    "ContextField",
+    "Criterion",
+    "Layer",
+    "Rubric",
+    "Section",
+    "from_yaml",
+    "layer_title",
+    "preset",
+    "preset_names",
+    "to_yaml",
+]

@@ -1,0 +1,80 @@
+"""Edits: each takes a rubric and gives a new, valid one."""
+
+from typing import Any
+
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
+from sanso.domain.rubric.model import Layer, Rubric
+
+Place = tuple[str, ...]
+"""The keys that lead to one value of a rubric, such as `("quality", "scale")`."""
+
+
+def text_place(rubric: Rubric, criterion: str) -> Place:
+    return (rubric.layers[criterion], "criteria", criterion, "text")
+
+
+def place_now(rubric: Rubric, place: Place, text: str) -> Place:
+    """Where a criterion's text is after a rename or a move. `text` is what someone was about to put there."""
+    if place[1:2] != ("criteria",):
+        return place
+    name = rubric.current_name(place[2])
+    if name is None or name not in rubric.criteria:
+        raise SansoError(_("Another tab removed {name}. Your text was: {text}", name=place[2], text=text))
+    return text_place(rubric, name)
+
+
+def value_at(rubric: Rubric, place: Place) -> Any:
+    """The value there, or None if it is unset."""
+    value: Any = rubric.to_data()
+    for key in place:
+        value = (value or {}).get(key)
+    return value
+
+
+def set_value(rubric: Rubric, place: Place, value: Any) -> Rubric:
+    data = parent = rubric.to_data()
+    for key in place[:-1]:
+        parent = parent.setdefault(key, {})
+    parent[place[-1]] = value
+    return Rubric.from_data(data)
+
+
+def add_criterion(rubric: Rubric, layer: Layer, name: str, text: str) -> Rubric:
+    _require_free(rubric, name)
+    return set_value(rubric, (layer, "criteria", name.strip()), {"text": text})
+
+
+def remove_criterion(rubric: Rubric, name: str) -> Rubric:
+    layer, criteria = _siblings(rubric, name)
+    del criteria[name]
+    return set_value(rubric, (layer, "criteria"), criteria)
+
+
+def move_criterion(rubric: Rubric, name: str, layer: Layer) -> Rubric:
+    old_layer, criteria = _siblings(rubric, name)
+    if old_layer == layer:
+        return rubric
+    return set_value(remove_criterion(rubric, name), (layer, "criteria", name), criteria[name])
+
+
+def rename_criterion(rubric: Rubric, old: str, new: str) -> Rubric:
+    new = new.strip()
+    if new == old:
+        return rubric
+    _require_free(rubric, new)
+    layer, criteria = _siblings(rubric, old)
+    criteria[old]["formerly"] = [name for name in (*rubric.criteria[old].formerly, old) if name != new]
+    return set_value(rubric, (layer, "criteria"), {new if n == old else n: c for n, c in criteria.items()})
+
+
+def _siblings(rubric: Rubric, name: str) -> tuple[Layer, dict[str, Any]]:
+    if name not in rubric.criteria:
+        raise SansoError(_("The rubric has no criterion named {name}.", name=name))
+    layer = rubric.layers[name]
+    return layer, value_at(rubric, (layer, "criteria"))
+
+
+def _require_free(rubric: Rubric, name: str) -> None:
+    if name.strip() in rubric.layers:
+        raise SansoError(_("The rubric already has a criterion named {name}.", name=name))

@@ -1,0 +1,216 @@
+"""The rubric: immutable, and identified by a digest of its content."""
+
+import hashlib
+import json
+import re
+from collections import Counter
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
+
+Layer: TypeAlias = Literal["requirement", "quality", "diagnostic"]
+LAYERS: tuple[Layer, ...] = ("requirement", "quality", "diagnostic")
+MAX_NAME_LENGTH = 200  # MLflow holds 250 characters in an assessment's name
+
+
+def layer_title(layer: Layer) -> str:
+    return {"requirement": _("Requirement"), "quality": _("Quality"), "diagnostic": _("Diagnostic")}[layer]
+
+
+def _tidy(text: str) -> str:
+    if re.search("[\ud800-\udfff]", text):
+        raise ValueError(_("it holds half of a character, such as a cut emoji"))
+    # A line ending or a stray blank line is no reason to pay for new verdicts.
+    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
+def _filled(text: str) -> str:
+    if not text:
+        raise ValueError(_("it cannot be empty"))
+    return text
+
+
+def _one_short_line(name: str) -> str:
+    if "\n" in name or len(name) > MAX_NAME_LENGTH:
+        raise ValueError(_("a name is one line of at most {limit} characters", limit=MAX_NAME_LENGTH))
+    return name
+
+
+Text = Annotated[str, AfterValidator(_tidy)]
+FilledText = Annotated[Text, AfterValidator(_filled)]
+Name = Annotated[FilledText, AfterValidator(_one_short_line)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _omit_blank_keys(cls, data: Any) -> Any:
+        """In YAML, `anchors:` with nothing after it means the same as leaving it out."""
+        if not isinstance(data, dict):
+            return data
+        return {k: v for k, v in data.items() if (v.strip() if isinstance(v, str) else v is not None)}
+
+
+class Condition(_Part):
+    """An input that must be present, or have one value."""
+
+    input: Name
+    equals: Text | None = None
+
+    def holds_for(self, value: str) -> bool:
+        return bool(value) if self.equals is None else value.casefold() == self.equals.casefold()
+
+
+class Criterion(_Part):
+    text: FilledText
+    label: Text = ""
+    when: Condition | None = None
+    formerly: tuple[Name, ...] = ()
+    """Earlier names, so that what was said under them still counts."""
+
+
+class Section(_Part):
+    """One layer of a rubric."""
+
+    scale: Text = ""
+    anchors: Text = ""
+    criteria: dict[Name, Criterion] = {}
+
+    @field_validator("criteria", mode="before")
+    @classmethod
+    def _expand_short_form(cls, criteria: Any) -> Any:
+        if not isinstance(criteria, dict):
+            return criteria
+        return {name: {"text": c} if isinstance(c, str) else c for name, c in criteria.items()}
+
+
+class ContextField(_Part):
+    """An input that every judge gets, and that a person may correct."""
+
+    label: Text = ""
+    choices: dict[Name, Text] = {}
+    """Each allowed value, and what it means."""
+    default: Text = ""
+    default_when: Condition | None = None
+    """For a default that suits only one value of an earlier field."""
+
+    @field_validator("choices", mode="before")
+    @classmethod
+    def _expand_list(cls, choices: Any) -> Any:
+        plain = isinstance(choices, list) and not any(isinstance(choice, dict | list) for choice in choices)
+        return dict.fromkeys(map(str, choices), "") if plain else choices
+
+    @model_validator(mode="after")
+    def _default_is_a_choice(self) -> Self:
+        if self.choices and self.default and self.default not in self.choices:
+            raise ValueError(_("the default is not one of the choices"))
+        return self
+
+
+class Checks(_Part):
+    max_characters: PositiveInt | None = None
+    non_empty: bool = False
+
+    @property
+    def length_name(self) -> str:
+        return f"within_{self.max_characters}_characters"
+
+    @property
+    def names(self) -> list[str]:
+        return [self.length_name] * bool(self.max_characters) + ["non_empty"] * self.non_empty
+
+
+class Rubric(_Part):
+    name: Name = "my-rubric"
+    language: Literal["en", "ja"] = "en"
+    task: Text = ""
+    """What the judge is reading, said before anything else."""
+    context: dict[Name, ContextField] = {}
+    checks: Checks = Checks()
+    requirement: Section = Section()
+    quality: Section = Section()
+    diagnostic: Section = Section()
+
+    @model_validator(mode="after")
+    def _names_are_unique(self) -> Self:
+        counts = Counter(name for layer in LAYERS for name in self.names(layer))
+        if repeated := [name for name, count in counts.items() if count > 1]:
+            raise ValueError(_("the name {name} is used twice", name=repeated[0]))
+        return self
+
+    @classmethod
+    def from_data(cls, data: Any) -> Self:
+        """Build a rubric from plain data, or say in plain words what is wrong with it."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            problems = "; ".join(_describe(problem) for problem in error.errors()[:5])
+            raise SansoError(_("The rubric is not valid: {problems}.", problems=problems)) from None
+
+    def to_data(self) -> dict[str, Any]:
+        # Defaults are left out, so that adding an optional key leaves every digest as it was.
+        return {"name": self.name} | self.model_dump(mode="json", exclude_defaults=True)
+
+    @cached_property
+    def digest(self) -> str:
+        content = json.dumps(self.to_data() | {"name": ""})
+        return hashlib.sha256(content.encode()).hexdigest()[:12]
+
+    def section(self, layer: Layer) -> Section:
+        section: Section = getattr(self, layer)
+        return section
+
+    def names(self, layer: Layer) -> list[str]:
+        """The layer's columns in a result. Code checks are shown with the requirements."""
+        return [*(self.checks.names if layer == "requirement" else []), *self.section(layer).criteria]
+
+    @cached_property
+    def layers(self) -> dict[str, Layer]:
+        """The layer of every criterion and code check, in order."""
+        return {name: layer for layer in LAYERS for name in self.names(layer)}
+
+    @cached_property
+    def criteria(self) -> dict[str, Criterion]:
+        """Every criterion that a model judges, in order."""
+        return {name: c for layer in LAYERS for name, c in self.section(layer).criteria.items()}
+
+    def label(self, name: str) -> str:
+        """A criterion's or check's name as readers see it."""
+        if name in self.criteria:
+            return self.criteria[name].label or name
+        if name == self.checks.length_name:
+            return _("Within {limit:,} characters", limit=self.checks.max_characters)
+        return _("Not empty") if name == "non_empty" else name
+
+    def current_name(self, name: str) -> str | None:
+        """What a criterion that once had this name is called now."""
+        if name in self.layers:
+            return name
+        return next((now for now, criterion in self.criteria.items() if name in criterion.formerly), None)
+
+
+def _describe(problem: Any) -> str:
+    where = " → ".join(str(step) for step in problem["loc"] if step != "[key]")
+    mapping = _("expected `key: value` lines")
+    known = {
+        "extra_forbidden": _("unknown key"),
+        "missing": _("it cannot be empty"),
+        "model_type": mapping,
+        "dict_type": mapping,
+    }
+    what = known.get(problem["type"]) or problem["msg"].removeprefix("Value error, ")
+    return f"{where}: {what}" if where else what

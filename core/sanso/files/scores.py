@@ -1,0 +1,142 @@
+"""People's ratings and other tools' scores, from tables. One bad row refuses the whole file."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
+
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _, ngettext
+from sanso.base.text import storable
+from sanso.domain.ratings import Rating, criterion_named, rater_name
+from sanso.domain.rubric import Layer, Rubric
+from sanso.domain.rubric.model import MAX_NAME_LENGTH
+from sanso.domain.verdicts import Value, Verdict, read_value
+from sanso.domain.works import Work, as_text
+from sanso.files.export import unguarded
+from sanso.files.rows import line_error
+from sanso.files.tables import read_table
+
+T = TypeVar("T")
+Cells = dict[str, str]
+_EXPLAINED, _LISTED = 5, 1000
+
+
+class Table(NamedTuple, Generic[T]):
+    items: list[T]
+    skipped: int
+    """Rows about works that are not in the run, where the caller allowed that."""
+
+
+def read_ratings(
+    path: Path, works: Sequence[Work], rubric: Rubric | None = None, skip_unknown: bool = False
+) -> Table[Rating]:
+    """A `rubric` tells the scale of the criteria that it has. Any other takes the scale of its first row."""
+    layers: dict[str, Layer] = dict(rubric.layers) if rubric else {}
+    name_of = cache(lambda name: (criterion_named(rubric, name) if rubric else None) or name)
+
+    def parse(work: str, cells: Cells) -> tuple[Hashable, Rating]:
+        name = name_of(cells["criterion"])
+        if not 0 < len(name) <= MAX_NAME_LENGTH or "\n" in name:
+            raise SansoError(_("a name is one line of at most {limit} characters", limit=MAX_NAME_LENGTH))
+        layer = layers.setdefault(
+            name, "requirement" if read_value(cells["score"], "requirement") else "quality"
+        )
+        value = _value(cells["score"], layer, fractional=False)
+        rating = Rating(work, rater_name(cells["rater"]), name, value, cells["note"] or cells["rationale"])
+        return rating.slot, rating
+
+    return _read(path, works, ("rater",), ("note", "rationale"), parse, skip_unknown)
+
+
+def read_scores(
+    path: Path, works: Sequence[Work], rubric: Rubric, skip_unknown: bool = False
+) -> Table[Verdict]:
+    name_of = cache(lambda name: criterion_named(rubric, name))
+
+    def parse(work: str, cells: Cells) -> tuple[Hashable, Verdict]:
+        if (name := name_of(cells["criterion"])) is None:
+            raise SansoError(_("The rubric has no criterion named {name}.", name=cells["criterion"]))
+        if not (repeat := _plain_number(cells["repeat"] or "0").removesuffix(".0")).isdecimal():
+            raise SansoError(_("A repeat is a whole number, not {text}.", text=cells["repeat"][:40]))
+        place = work, rubric.layers[name], name, int(repeat)
+        if not cells["score"] and cells["status"] in ("error", "skipped"):  # as Sanso exports them
+            failed = cells["status"] == "error"
+            return place, Verdict(*place, "error" if failed else "skipped", None, cells["rationale"])
+        value = _value(cells["score"], rubric.layers[name], fractional=True)
+        return place, Verdict(*place, "ok", value, cells["rationale"])
+
+    return _read(path, works, (), ("repeat", "rationale", "status"), parse, skip_unknown)
+
+
+def _read(
+    path: Path,
+    works: Sequence[Work],
+    required: tuple[str, ...],
+    optional: tuple[str, ...],
+    parse: Callable[[str, Cells], tuple[Hashable, T]],
+    skip_unknown: bool,
+) -> Table[T]:
+    required = ("work_id", "criterion", "score", *required)
+    columns = (*required, *optional, "reference")
+    rows = read_table(path, columns, ("work_id",))
+    if missing := [name for name in required if all(name not in row.values for row in rows)]:
+        raise SansoError(_("{name} has no column named {column}.", name=path.name, column=missing[0]))
+    # A reference may share an id with one of the run's own works, which then comes first.
+    references = {work.id: work.key for work in works if work.reference}
+    keys = references | {work.id: work.key for work in works if not work.reference}
+    found: dict[Hashable, tuple[int, T]] = {}
+    problems: list[tuple[int, str]] = []
+    skipped = 0
+    for line, values in rows:
+        cells = {name: unguarded(storable(as_text(values.get(name))).strip()) for name in columns}
+        is_reference = read_value(cells["reference"], "requirement") == "yes"
+        key = (references if is_reference else keys).get(cells["work_id"])
+        if key is None and skip_unknown and cells["work_id"]:
+            skipped += 1
+        elif key is None:
+            problems.append((line, _("The run has no work with the id “{id}”.", id=cells["work_id"][:80])))
+        else:
+            try:
+                slot, item = parse(key, cells)
+            except SansoError as error:
+                problems.append((line, str(error)))
+                continue
+            first, earlier = found.setdefault(slot, (line, item))
+            if earlier != item:
+                problems.append((line, _("It contradicts line {first}.", first=first)))
+    if problems:
+        raise _refusal(path, problems)
+    if not found:
+        raise SansoError(_("No row of {name} is about a work of this run.", name=path.name))
+    return Table([item for _line, item in found.values()], skipped)
+
+
+def _value(text: str, layer: Layer, fractional: bool) -> Value:
+    value = read_value(_plain_number(text), layer, fractional=fractional)
+    if value is not None:
+        return value
+    numbers = _("1 to 5") if fractional else _("whole numbers from 1 to 5")
+    scale = _("yes or no") if layer == "requirement" else numbers
+    raise SansoError(_("The score “{score}” is not on the scale: {scale}.", score=text[:40], scale=scale))
+
+
+def _plain_number(text: str) -> str:
+    """`3,5` and `3.5E+00` as `3.5`. On a scale that ends at 5, a comma can only be a decimal comma."""
+    try:
+        return str(float(text.replace(",", ".")))
+    except ValueError:
+        return text
+
+
+def _refusal(path: Path, problems: list[tuple[int, str]]) -> SansoError:
+    lines = [
+        ngettext(
+            "Nothing was imported: {n} row is bad.", "Nothing was imported: {n} rows are bad.", len(problems)
+        ),
+        *(str(line_error(path, line, problem)) for line, problem in problems[:_EXPLAINED]),
+    ]
+    if others := [str(line) for line, _problem in problems[_EXPLAINED:]]:
+        listed = ", ".join(others[:_LISTED]) + ", …" * (len(others) > _LISTED)
+        lines.append(_("The other lines: {lines}", lines=listed))
+    return SansoError("\n".join(lines))

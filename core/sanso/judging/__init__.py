@@ -1,0 +1,1 @@
+"""From a judge and works to requests, and from replies to verdicts."""

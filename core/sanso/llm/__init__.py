@@ -1,0 +1,1 @@
+"""Getting requests answered by a model, within a budget. Nothing here knows of rubrics."""

@@ -1,0 +1,67 @@
+"""Ratings, audits and expectations as `HUMAN` assessments, and back."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+from mlflow import entities
+
+from sanso.base.formats import FORMAT, require_readable
+from sanso.domain.expectations import Expectation
+from sanso.domain.ratings import Audit, Rating
+from sanso.store.records import Assessment
+
+Annotation: TypeAlias = Rating | Audit | Expectation
+IMPORT = "sanso.import"
+"""On an imported rating: `RUN/BATCH`, which tells where to see whether that import finished."""
+_AUDIT, _EXPECTATION = "audit: ", "sanso expectation"
+
+
+def to_assessment(said: Annotation, batch: str = "") -> Any:
+    metadata = {"sanso.format": str(FORMAT), IMPORT: batch}
+    if isinstance(said, Expectation):
+        value = {key: value for key, value in said._asdict().items() if value and key not in ("work", "id")}
+        source = entities.AssessmentSource("HUMAN", "sanso")
+        return entities.Expectation(_EXPECTATION, value, source, said.work, {"sanso.format": str(FORMAT)})
+    if isinstance(said, Audit):
+        content: dict[str, Any] = {"name": _AUDIT + said.criterion, "value": said.finding}
+        metadata |= {"sanso.audit_of": said.rubric, "sanso.rationale": said.rationale}
+    else:
+        content = {"name": said.criterion, "value": said.value, "rationale": said.note or None}
+        formerly = json.dumps(said.formerly) if said.formerly else ""
+        metadata |= {"sanso.wording": said.wording, "sanso.formerly": formerly}
+    return entities.Feedback(
+        **content,
+        source=entities.AssessmentSource("HUMAN", said.rater),
+        trace_id=said.work,
+        metadata={key: value for key, value in metadata.items() if value},
+        create_time_ms=said.time,
+        last_update_time_ms=said.time,
+    )
+
+
+def from_assessment(assessment: Assessment, work: str, wordings: Mapping[str, str]) -> Annotation | None:
+    """None for anything else on a trace. `wordings` are those of the evaluation that holds the trace."""
+    if not (assessment.is_human and assessment.valid):
+        return None
+    metadata, name = assessment.metadata, assessment.name
+    require_readable(metadata.get("sanso.format"), name)
+    if name == _EXPECTATION and assessment.kind == "expectation":
+        return Expectation(work, **assessment.value, id=assessment.assessment_id)
+    if assessment.kind != "feedback" or assessment.value is None:
+        return None
+    rater, value = assessment.source_id or "default", assessment.value
+    time = assessment.last_update_time_ms
+    if rubric := metadata.get("sanso.audit_of"):
+        rationale = metadata.get("sanso.rationale", "")
+        return Audit(work, rater, name.removeprefix(_AUDIT), str(value), rubric, rationale, time)
+    return Rating(
+        work,
+        rater,
+        name,
+        value if isinstance(value, int | float | str) else json.dumps(value),
+        assessment.rationale,
+        metadata.get("sanso.wording") or wordings.get(name, ""),
+        tuple(json.loads(metadata.get("sanso.formerly", "[]"))),
+        time,
+    )

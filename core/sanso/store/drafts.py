@@ -1,0 +1,125 @@
+"""Draft rubrics and remembered choices, kept in SANSO_HOME through reloads and restarts."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from sanso.base import settings
+from sanso.base.errors import SansoError
+from sanso.base.formats import FORMAT, require_readable
+from sanso.base.i18n import _
+from sanso.domain.rubric import Rubric
+
+_SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS steps (
+    draft TEXT, number INTEGER, parent INTEGER, rubric TEXT, time REAL, PRIMARY KEY (draft, number));
+CREATE TABLE IF NOT EXISTS heads (draft TEXT PRIMARY KEY, number INTEGER);
+CREATE TABLE IF NOT EXISTS choices (name TEXT PRIMARY KEY, value TEXT);
+PRAGMA user_version = {FORMAT};
+"""
+
+
+class Step(NamedTuple):
+    number: int
+    parent: int | None
+    """The step that this one was edited from."""
+    source: str
+    time: float
+
+    @property
+    def rubric(self) -> Rubric:
+        return _parse(self.source)
+
+
+class History(NamedTuple):
+    steps: list[Step]
+    head: Step
+
+    def parent_of(self, step: Step) -> Step | None:
+        return None if step.parent is None else self.steps[step.parent]
+
+    @property
+    def redo(self) -> Step | None:
+        return next((step for step in reversed(self.steps) if step.parent == self.head.number), None)
+
+
+class Draft:
+    """A rubric and all its edits. Steps are only added, so neither Undo nor a second tab can lose text."""
+
+    def __init__(self, key: str, start: Rubric) -> None:
+        self.key, self._start = key, start
+
+    def history(self) -> History:
+        with _database() as database:
+            return self._history(database)
+
+    def edit(self, change: Callable[[Rubric], Rubric]) -> bool:
+        """Apply a change to the latest rubric, whichever tab made that. False if it changes nothing."""
+        settings.require_writable()
+        with _database() as database:
+            database.execute("BEGIN IMMEDIATE")
+            steps, head = self._history(database)
+            source = _source(change(head.rubric))
+            if source == _source(head.rubric):
+                return False
+            rows = [
+                (self.key, *step) for step in (steps[0], Step(len(steps), head.number, source, time.time()))
+            ]
+            database.executemany("INSERT OR IGNORE INTO steps VALUES (?, ?, ?, ?, ?)", rows)
+            database.execute("REPLACE INTO heads VALUES (?, ?)", (self.key, len(steps)))
+        return True
+
+    def go_to(self, number: int) -> None:
+        settings.require_writable()
+        with _database() as database:
+            database.execute("UPDATE heads SET number = ? WHERE draft = ?", (number, self.key))
+
+    def _history(self, database: sqlite3.Connection) -> History:
+        head = database.execute("SELECT number FROM heads WHERE draft = ?", (self.key,)).fetchone()
+        if head is None:
+            first = Step(0, None, _source(self._start), time.time())
+            return History([first], first)
+        query = "SELECT number, parent, rubric, time FROM steps WHERE draft = ? ORDER BY number"
+        steps = [Step(*row) for row in database.execute(query, (self.key,))]
+        return History(steps, steps[head[0]])
+
+
+def recall(name: str, default: Any = None) -> Any:
+    row = None
+    with suppress(SansoError), _database() as database:
+        row = database.execute("SELECT value FROM choices WHERE name = ?", (name,)).fetchone()
+    return json.loads(row[0]) if row else default
+
+
+def remember(name: str, value: Any) -> None:
+    """A choice is a convenience, so a full disk or a damaged file does not stop the page that makes it."""
+    if not settings.read_only():
+        with suppress(SansoError), _database() as database:
+            database.execute("REPLACE INTO choices VALUES (?, ?)", (name, json.dumps(value)))
+
+
+@contextmanager
+def _database() -> Iterator[sqlite3.Connection]:
+    file = settings.home() / "drafts.db"
+    try:
+        with closing(sqlite3.connect(file, timeout=10)) as database, database:
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+            require_readable(version, str(file))
+            if not version:
+                database.executescript(_SCHEMA)
+            yield database
+    except sqlite3.Error as error:
+        raise SansoError(_("Cannot use the drafts in {file}: {cause}.", file=file, cause=error)) from None
+
+
+def _source(rubric: Rubric) -> str:
+    return json.dumps(rubric.to_data())
+
+
+@lru_cache(maxsize=256)
+def _parse(source: str) -> Rubric:
+    return Rubric.from_data(json.loads(source))

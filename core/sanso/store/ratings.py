@@ -1,0 +1,154 @@
+"""Reading and writing what people say. It goes on original traces, and is read from their copies too."""
+
+import time
+import uuid
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
+from sanso.base.progress import Progress
+from sanso.domain.expectations import Expectation
+from sanso.domain.ratings import Audit, Rating, wording_of
+from sanso.domain.runs import Run
+from sanso.store.annotations import IMPORT, Annotation, from_assessment, to_assessment
+from sanso.store.connection import AT_ONCE, NotFound, Store, batches, reads, writes
+from sanso.store.evaluations import judge_of
+from sanso.store.records import Record, reader
+from sanso.store.runs import list_runs, set_notes
+from sanso.store.traces import trace_infos
+
+_PENDING = "sanso.unfinished_import."
+_BATCH = 100
+
+
+@reads
+def read_annotations(store: Store, run: Run, keys: Collection[str], copies: bool) -> list[Annotation]:
+    """Everything said of these works, on their originals and on the `copies` in the run's evaluations."""
+
+    @cache
+    def unfinished(batch: str) -> bool:
+        run_id, _slash, name = batch.partition("/")
+        with suppress(NotFound):
+            return _PENDING + name in reads(lambda store: store.client.get_run(run_id))(store).data.tags
+        return False
+
+    def said_on(info: Record, key: str, wordings: dict[str, str]) -> Iterator[Annotation]:
+        for assessment in info.assessments:
+            batch = assessment.metadata.get(IMPORT)
+            if (said := from_assessment(assessment, key, wordings)) and not (batch and unfinished(batch)):
+                yield said
+
+    def touched(evaluation: Run) -> list[Record]:
+        infos = (info for page in trace_infos(store, evaluation, people_only=True) for info in page)
+        return [info for info in infos if any(assessment.is_human for assessment in info.assessments)]
+
+    evaluations = [
+        other
+        for other in (list_runs(store, run.experiment_id) if copies else ())
+        if other.source_id == run.source_id and other.kind == "evaluation" and not other.incomplete
+    ]
+    wanted = set(keys)
+    found = [said for info in reader(store).by_id(list(keys)) for said in said_on(info, info.trace_id, {})]
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        for evaluation, infos in zip(evaluations, pool.map(touched, evaluations), strict=True):
+            wordings = _wordings(evaluation) if infos else {}
+            for info in infos:
+                if (key := info.trace_metadata.get("sanso.original", "")) in wanted:
+                    found += said_on(info, key, wordings)
+    return found
+
+
+@writes
+def save(store: Store, said: Sequence[Rating | Audit]) -> list[Annotation]:
+    """Write ratings or audits of one work. MLflow's UI shows each as an override of the one it replaces."""
+    if not said:
+        return []
+    earlier = {}
+    for assessment in (each for info in reader(store).by_id([said[0].work]) for each in info.assessments):
+        if isinstance(old := from_assessment(assessment, said[0].work, {}), Rating | Audit):
+            # An import may yet be rolled back, so nothing may depend on its ratings.
+            earlier[old.slot] = None if IMPORT in assessment.metadata else assessment.assessment_id
+    saved: list[Annotation] = []
+    for item in said:
+        saved.append(stamped := item._replace(time=_now()))
+        assessment = to_assessment(stamped)
+        assessment.overrides = earlier.get(item.slot)
+        store.tracing.store.create_assessment(assessment)
+    return saved
+
+
+@writes
+def save_all(store: Store, run: Run, ratings: Sequence[Rating], progress: Progress) -> None:
+    """All or nothing. Until every rating has been counted, a tag on the run tells readers to skip them."""
+    name, now = uuid.uuid4().hex[:12], _now()
+    batch, by_work = f"{run.id}/{name}", defaultdict(list)
+    for rating in ratings:
+        by_work[rating.work].append(to_assessment(rating._replace(time=now), batch))
+    progress.to_save = len(by_work)
+
+    def written() -> list[tuple[str, str]]:
+        return [
+            (info.trace_id, assessment.assessment_id)
+            for info in reader(store).by_id(list(by_work))
+            for assessment in info.assessments
+            if assessment.metadata.get(IMPORT) == batch
+        ]
+
+    store.client.set_tag(run.id, _PENDING + name, "true", synchronous=True)
+    try:
+        for info in _infos(store, list(by_work)):
+            progress.raise_if_cancelled()
+            _add(store, info, by_work[info.trace_id])
+            progress.saved += 1
+        if len(written()) != len(ratings):
+            raise SansoError(_("MLflow did not keep every rating, so none was imported. Run this again."))
+    except BaseException:
+        with suppress(Exception):  # MLflow itself may be what failed; the tag then keeps hiding them
+            for trace_id, assessment_id in written():
+                store.tracing.delete_assessment(trace_id, assessment_id)
+        raise
+    store.client.delete_tag(run.id, _PENDING + name)
+    set_notes(store, run.id, {"ratings_imported": name})  # tells dashboards to read the ratings again
+
+
+@writes
+def add_expectation(store: Store, expectation: Expectation) -> Expectation:
+    stored = store.tracing.store.create_assessment(to_assessment(expectation))
+    return expectation._replace(id=stored.assessment_id)
+
+
+@writes
+def remove_expectation(store: Store, expectation: Expectation) -> None:
+    store.tracing.delete_assessment(expectation.work, expectation.id)
+
+
+def _add(store: Store, info: Any, assessments: list[Any]) -> None:
+    if "sanso.format" in info.trace_metadata:
+        # Sending a trace again merges in its assessments in one call. That is only done to Sanso's own.
+        store.tracing.start_trace(replace(info, tags={}, assessments=assessments))
+        return
+    for assessment in assessments:
+        store.tracing.store.create_assessment(assessment)
+
+
+def _infos(store: Store, trace_ids: list[str]) -> Iterator[Any]:
+    """MLflow's own objects, which can be sent back to it."""
+    for batch in batches(trace_ids, _BATCH):
+        yield from store.tracing.store.batch_get_trace_infos(batch)
+
+
+def _wordings(evaluation: Run) -> dict[str, str]:
+    with suppress(SansoError):  # a newer Sanso's rubric
+        rubric = judge_of(evaluation).rubric
+        return {name: wording_of(rubric, name) for name in rubric.criteria}
+    return {}
+
+
+def _now() -> int:
+    return time.time_ns() // 1_000_000

@@ -1,0 +1,112 @@
+"""Traces straight from the tables of a database store. It only reads: every write goes through MLflow."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from mlflow.entities import Span
+from mlflow.store.tracking.dbmodels import models
+from sqlalchemy import exists, select
+
+from sanso.domain.runs import Run
+from sanso.store.connection import Store, batches
+from sanso.store.records.model import Assessment, Record
+
+_PAGE = 500
+_TRACES, _TAGS, _METADATA, _ASSESSMENTS, _SPANS, _LINKS = (
+    model.__table__.c
+    for model in (
+        models.SqlTraceInfo,
+        models.SqlTraceTag,
+        models.SqlTraceMetadata,
+        models.SqlAssessments,
+        models.SqlSpan,
+        models.SqlEntityAssociation,
+    )
+)
+_HEADS = select(_TRACES.request_id, _TRACES.status, _TRACES.request_preview)
+_BY_PEOPLE = _ASSESSMENTS.source_type == "HUMAN"
+_SAID = select(
+    *_ASSESSMENTS[
+        "trace_id", "assessment_id", "name", "assessment_type", "value", "error", "rationale",
+        "source_type", "source_id", "assessment_metadata", "overrides", "valid",
+        "created_timestamp", "last_updated_timestamp",
+    ]
+)  # fmt: skip
+
+
+class DatabaseReader:
+    def __init__(self, store: Store) -> None:
+        self._backend = store.tracing.store
+
+    def in_run(self, run: Run, people_only: bool = False, first: int | None = None) -> Iterator[list[Record]]:
+        own = exists().where(
+            _METADATA.request_id == _TRACES.request_id,
+            _METADATA.key == "mlflow.sourceRun",
+            _METADATA.value == run.id,
+        )
+        linked = select(_LINKS.source_id).where(
+            _LINKS.destination_type == "run", _LINKS.destination_id == run.id, _LINKS.source_type == "trace"
+        )
+        query = _HEADS.where(
+            _TRACES.experiment_id == int(run.experiment_id), own | _TRACES.request_id.in_(linked)
+        )
+        heads = self._rows(query.order_by(_TRACES.timestamp_ms, _TRACES.request_id).limit(first))
+        for page in batches(heads, _PAGE):
+            yield self._records(page, people_only)
+
+    def by_id(self, trace_ids: Sequence[str]) -> list[Record]:
+        found = (self._rows(_HEADS.where(_TRACES.request_id.in_(ids))) for ids in batches(trace_ids, _PAGE))
+        return [record for heads in found for record in self._records(heads)]
+
+    def root_spans(self, trace_ids: Sequence[str]) -> dict[str, Any]:
+        roots = select(_SPANS.trace_id, _SPANS.content).where(_SPANS.parent_span_id.is_(None))
+        latest_first = roots.order_by(_SPANS.start_time_unix_nano.desc())  # so that the earliest stands
+        return {
+            trace_id: Span.from_dict(json.loads(content))
+            for ids in batches(trace_ids, _PAGE)
+            for trace_id, content in self._rows(latest_first.where(_SPANS.trace_id.in_(ids)))
+            if content  # emptied when the trace is archived
+        }
+
+    def _records(self, heads: Sequence[Any], people_only: bool = False) -> list[Record]:
+        records = {key: Record(key, state, preview or "", {}, {}, []) for key, state, preview in heads}
+        said = _SAID.where(_ASSESSMENTS.trace_id.in_(records))
+        for key, *columns in self._rows(said.where(_BY_PEOPLE) if people_only else said):
+            records[key].assessments.append(_assessment(*columns))
+        if people_only:
+            records = {key: record for key, record in records.items() if record.assessments}
+        for key, name, value in self._pairs(_TAGS, records):
+            records[key].tags[name] = value
+        for key, name, value in self._pairs(_METADATA, records):
+            records[key].trace_metadata[name] = value
+        return list(records.values())
+
+    def _pairs(self, table: Any, records: dict[str, Record]) -> list[Any]:
+        return self._rows(
+            select(table.request_id, table.key, table.value).where(table.request_id.in_(records))
+        )
+
+    def _rows(self, query: Any) -> list[Any]:
+        with self._backend.ManagedSessionMaker() as session:
+            return list(session.connection().execute(query).all())
+
+
+def _assessment(*columns: Any) -> Assessment:
+    key, name, kind, value, error, rationale, source_type, source_id, metadata, overrides, valid, *times = (
+        columns
+    )
+    return Assessment(
+        key,
+        name,
+        kind,
+        json.loads(value),
+        error and (json.loads(error).get("error_message") or ""),
+        rationale or "",
+        source_type,
+        source_id or "",
+        json.loads(metadata) if metadata else {},
+        overrides,
+        valid,
+        *times,
+    )

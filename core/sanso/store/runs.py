@@ -1,0 +1,137 @@
+"""Experiments and runs."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from mlflow.entities import RunTag
+
+from sanso.base import settings
+from sanso.base.errors import SansoError
+from sanso.base.formats import require_readable
+from sanso.base.i18n import _
+from sanso.domain.runs import Notes, Run
+from sanso.store.connection import NotFound, Store, pages, reads, writes
+from sanso.store.notes import EVALUATION_TAGS, note_tags, read_notes
+
+PROMPTS_TAG = "mlflow.linkedPrompts"
+
+
+def prompts_in(tags: Mapping[str, str]) -> list[str]:
+    """The linked prompt versions of a run or trace, as `NAME@VERSION`."""
+    try:
+        return [f"{link['name']}@{link['version']}" for link in json.loads(tags.get(PROMPTS_TAG, "[]"))]
+    except (ValueError, LookupError, TypeError):
+        return []
+
+
+def prompt_tags(prompts: Sequence[str]) -> dict[str, str]:
+    links = [dict(zip(("name", "version"), prompt.rsplit("@", 1), strict=True)) for prompt in prompts]
+    return {PROMPTS_TAG: json.dumps(links)} if links else {}
+
+
+@writes
+def set_notes(store: Store, run_id: str, notes: Notes) -> None:
+    tags = note_tags(notes)
+    store.client.log_batch(run_id, tags=[RunTag(*tag) for tag in tags.items()], synchronous=True)
+
+
+@reads
+def list_experiments(store: Store) -> dict[str, str]:
+    """Names by id, newest first, without the gateway's own call logs."""
+    found = pages(store.client.search_experiments, order_by=["last_update_time DESC"])
+    return {e.experiment_id: e.name for page in found for e in page if not e.name.startswith("gateway/")}
+
+
+@reads
+def has_experiment(store: Store, name: str) -> bool:
+    """True for a deleted one too."""
+    return store.client.get_experiment_by_name(name) is not None
+
+
+@writes
+def ensure_experiment(store: Store, name: str) -> str:
+    if not name.strip():
+        raise SansoError(_("The experiment needs a name."))
+    experiment = store.client.get_experiment_by_name(name)
+    if experiment is None:
+        # MLflow would put the embedded store's artifacts under whatever folder Sanso was started in.
+        location = (settings.home() / "artifacts").as_uri() if store.is_embedded else None
+        return str(store.client.create_experiment(name, location))
+    if experiment.lifecycle_stage == "deleted":
+        raise SansoError(_("The experiment {name} was deleted. Restore it, or use another name.", name=name))
+    return str(experiment.experiment_id)
+
+
+@reads
+def list_runs(store: Store, experiment_id: str) -> list[Run]:
+    """Newest first."""
+    found = pages(store.client.search_runs, [experiment_id], order_by=["attributes.start_time DESC"])
+    return [_from_mlflow(run) for page in found for run in page]
+
+
+@reads
+def list_reference_runs(store: Store, experiment_ids: list[str]) -> list[Run]:
+    found = pages(store.client.search_runs, experiment_ids, "tags.`sanso.kind` = 'references'")
+    return [run for page in found for run in map(_from_mlflow, page) if not run.incomplete]
+
+
+@reads
+def first_trace_prompts(store: Store, run: Run) -> list[str]:
+    """For a run whose prompt version is linked to its traces only."""
+    first = store.client.search_traces(
+        locations=[run.experiment_id], run_id=run.id, max_results=1, include_spans=False
+    )
+    return prompts_in(first[0].info.tags) if first else []
+
+
+@reads
+def get_run(store: Store, id_or_url: str) -> Run:
+    run_id = run_id_in(id_or_url)
+    if run_id is None:
+        raise NotFound(_("{text} is not a run id, or the URL of a run.", text=id_or_url))
+    try:
+        found = reads(lambda store: store.client.get_run(run_id))(store)
+    except NotFound:
+        raise NotFound(_("MLflow at {address} has no run {id}.", address=store.address, id=run_id)) from None
+    run = _from_mlflow(found)
+    if found.info.lifecycle_stage == "deleted":
+        raise NotFound(_("The run {name} was deleted. Restore it in MLflow, or pick another.", name=run.name))
+    require_readable(run.notes.get("format"), run.name)
+    return run
+
+
+def run_id_in(text: str) -> str | None:
+    """The run id in an id, a `runs:/` URI or any MLflow URL of a run. Trace and model ids have a prefix."""
+    match = re.search(r"(?<![\w-])[0-9a-f]{32}(?!\w)", text.lower())
+    return match[0] if match else None
+
+
+@reads
+def count_traces(store: Store, run: Run) -> int:
+    if run.size:
+        return run.size
+    # No other call counts a run's linked traces as well as its own.
+    in_run = f"attribute.run_id = '{run.id}'"
+    return int(
+        store.tracing.calculate_trace_filter_correlation([run.experiment_id], in_run, in_run).filter1_count
+    )
+
+
+def _from_mlflow(run: Any) -> Run:
+    info = run.info
+    started = datetime.fromtimestamp((info.start_time or 0) / 1000, UTC)
+    notes, damaged = read_notes(run.data.tags)
+    return Run(
+        id=info.run_id,
+        name=info.run_name or info.run_id,
+        experiment_id=info.experiment_id,
+        started=started,
+        status=info.status,
+        notes=notes,
+        prompts=prompts_in(run.data.tags),
+        is_evaluation=EVALUATION_TAGS.items() <= run.data.tags.items(),
+        damaged=damaged,
+    )

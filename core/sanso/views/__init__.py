@@ -1,0 +1,1 @@
+"""Each feature's HTML, charts and terminal text."""

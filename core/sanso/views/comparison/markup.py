@@ -1,0 +1,226 @@
+"""A comparison's answer, its tables, and its pairs side by side."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from markupsafe import Markup
+
+from sanso.analysis.comparison import Comparison, Flip
+from sanso.analysis.intervals import Interval
+from sanso.base.i18n import _, ngettext
+from sanso.base.numbers import two_places
+from sanso.domain.pairing import Pair
+from sanso.domain.prompts import Version
+from sanso.domain.rubric import LAYERS, Layer
+from sanso.domain.rubric.diff import Change
+from sanso.domain.works import Work, count_characters
+from sanso.views.comparison import text as words
+from sanso.views.scores.markup import chip
+from sanso.views.scores.reading import prose, reasons
+from sanso.views.shared.elements import badge, join, muted, pick, table, tag
+from sanso.views.tuning.markup import change_list, text_diff
+
+
+def answer(comparison: Comparison) -> Markup:
+    """The verdict, its sentence, and what must be known before believing it."""
+    notes = [tag("li", note) for note in words.notes(comparison)]
+    count = sum(comparison.new_failures.values()) if comparison.can_name_winner else 0
+    failures = ngettext("{n} new requirement failure", "{n} new requirement failures", count)
+    return tag(
+        "div",
+        tag("div", tag("strong", words.title(comparison)), badge(failures, "warn") if count else None),
+        tag("p", words.sentence(comparison)),
+        tag("ul", *notes, css="muted") if notes else None,
+        css=f"answer {comparison.verdict}",
+    )
+
+
+def difference_list(comparison: Comparison) -> Markup:
+    """How the judges differ. Long lists of pairs are cut."""
+
+    def cut(text: str) -> str:
+        return text if len(text) < 4000 else text[:4000] + "…"
+
+    return join(
+        change_list([Change(found.summary, found.before, found.after)])
+        if found.kind == "rubric"
+        else tag(
+            "div",
+            tag("b", found.summary),
+            _columns(comparison, (tag("p", cut(text) or _("none")) for text in (found.before, found.after))),
+            css="change",
+        )
+        for found in comparison.differences
+    )
+
+
+def overview_table(comparisons: Sequence[Comparison]) -> Markup:
+    """Several versions against one baseline, each a button that opens it."""
+    rows = [
+        [
+            pick(each.after.run.name, version=each.after.run.id),
+            *_figures(each.quality),
+            sum(each.new_failures.values()) if each.can_name_winner else "–",
+            words.title(each),
+        ]
+        for each in comparisons
+    ]
+    return table([_("Version"), *_header(_("Baseline"), _("Mean")), _("New failures"), ""], rows, "changes")
+
+
+def change_table(comparison: Comparison, layer: Layer = "quality") -> Markup:
+    """Each criterion's means, change, interval and n. Diagnostics are described, never graded."""
+
+    def said(change: Interval) -> object:
+        if layer == "quality" and comparison.can_name_winner:
+            outcome = comparison.outcome(change)
+            return badge(words.outcome_text(outcome), outcome)
+        return {1: _("higher"), -1: _("lower"), 0: muted(_("no clear shift"))}[change.direction]
+
+    changes = comparison.criteria if layer == "quality" else comparison.diagnostics
+    rows: list[tuple[object, Interval]] = [(comparison.after.rubric.label(n), c) for n, c in changes.items()]
+    if layer == "quality":
+        rows.insert(0, (tag("b", _("Overall")), comparison.quality))
+    cells = ([label, *_figures(change), said(change)] for label, change in rows)
+    return table(["", *_header(*comparison.names), ""], cells, "changes")
+
+
+def requirement_table(comparison: Comparison) -> Markup:
+    """For each requirement: the works that fail it in each version, and the pairs that flipped."""
+    rows = []
+    for name in comparison.failures[1].columns:
+        counts = [
+            _("{part:,} of {whole:,}", part=int(grid[name].sum()), whole=grid[name].count())
+            for grid in comparison.failures
+        ]
+        broke = [flip.broke for flip in comparison.flips if flip.criterion == name]
+        flipped = [broke.count(True), broke.count(False)] if comparison.is_paired else ["–", "–"]
+        rows.append([_label(comparison, name), *counts, *flipped])
+    failing = [_("With a No: {name}", name=name) for name in comparison.names]
+    return table(["", *failing, _("Turned to No"), _("Turned to Yes")], rows, "changes")
+
+
+def flip_cards(comparison: Comparison, flips: Sequence[Flip]) -> Markup:
+    cards = []
+    for flip in flips:
+        name = pick(flip.pair.label, work=flip.pair.after[0].key, criterion=flip.criterion)
+        turn = badge(_("Turned to No"), "warn") if flip.broke else badge(_("Turned to Yes"))
+        heading = tag(
+            "header", tag("div", name, " ", muted(_label(comparison, flip.criterion))), tag("div", turn)
+        )
+        cards.append(tag("article", heading, _reasons(comparison, flip.pair, flip.criterion)))
+    return join(cards)
+
+
+def pair_table(comparison: Comparison, rows: slice, current: Pair | None = None) -> Markup:
+    """Pairs by their change in quality, each a button that opens it."""
+
+    def row(pair: Pair, old: float, new: float) -> Markup:
+        change = "–" if math.isnan(old) else words.signed(new - old)
+        cells = pick(pair.label, work=pair.after[0].key), tag("span", change, css="figure")
+        return tag("tr", *(tag("td", cell) for cell in cells), css="current" if pair is current else "")
+
+    return table([_("Pair"), _("Change")], (row(*ranked) for ranked in comparison.ranked_pairs[rows]))
+
+
+def pair_scores(comparison: Comparison, pair: Pair, opened: str | None = None) -> Markup:
+    """A pair's scores on every criterion, with both rationales. `opened` limits those to one criterion."""
+    old, new = (
+        side.results.cells([w.key for w in works]) for side, works in zip(comparison.sides, pair, strict=True)
+    )
+    lines = {}
+    for name, was in comparison.earlier_names.items():
+        before = chip([verdict for work in pair.before for verdict in old[work.key, was]])
+        after = chip([verdict for work in pair.after for verdict in new[work.key, name]])
+        scores = tag("span", before, " → ", after, css="figure")
+        label, css = tag("span", _label(comparison, name)), "line opened" if name == opened else "line"
+        lines[name] = pick(label, scores, css=css, work=pair.after[0].key, criterion=name)
+    if opened is None:
+        return join(
+            tag("div", line, _reasons(comparison, pair, n), css="opened") for n, line in lines.items()
+        )
+    layers = [
+        [line for n, line in lines.items() if comparison.after.rubric.layers[n] == layer] for layer in LAYERS
+    ]
+    strips = [tag("div", *layer, css="strip") for layer in layers if layer]
+    explained = any(verdict.rationale for cells in (old, new) for said in cells.values() for verdict in said)
+    if opened not in lines or not explained:
+        return join(strips)
+    return join(
+        [*strips, tag("article", tag("b", _label(comparison, opened)), _reasons(comparison, pair, opened))]
+    )
+
+
+def pair_texts(comparison: Comparison, pair: Pair, criterion: str | None = None) -> Markup:
+    """The two versions' texts, with the judge's quotes for one criterion marked."""
+    names = comparison.earlier_names.get(criterion or "", ""), criterion or ""
+
+    def side(index: int, work: Work) -> Markup:
+        said = comparison.sides[index].results.cells([work.key])[work.key, names[index]]
+        length = ngettext("{n} character", "{n} characters", count_characters(work.text))
+        quotes = [quote for verdict in said for quote in verdict.evidence]
+        return tag("p", muted(length)) + prose(work.text, quotes)
+
+    return _columns(comparison, (join(side(index, work) for work in pair[index]) for index in (0, 1)))
+
+
+def unpaired_table(comparison: Comparison, rows: slice = slice(None)) -> Markup:
+    pairing = comparison.pairing
+    alone = [(0, work) for work in pairing.only_before] + [(1, work) for work in pairing.only_after]
+    cells = []
+    for side, work in alone[rows]:
+        results = comparison.sides[side].results
+        mean, answers = results.quality.loc[work.key, "mean"], results.grids["requirement"].loc[work.key]
+        failed = ", ".join(results.rubric.label(str(name)) for name, share in answers.items() if share < 1)
+        cells.append([work.label, comparison.names[side], _number(mean), failed or "–"])
+    return table([_("Work"), _("Only in"), _("Quality mean"), _("Fails")], cells)
+
+
+def prompt_diff(before: Sequence[Version], after: Sequence[Version]) -> Markup:
+    if not (before and after):
+        return muted(_("These runs are not both linked to a prompt in MLflow's prompt registry."))
+    names = [", ".join(map(str, versions)) for versions in (before, after)]
+    old, new = ("\n\n".join(version.readable for version in versions) + "\n" for versions in (before, after))
+    same = badge(_("same text")) if old == new else None
+    return tag("div", tag("b", " → ".join(names)), same, text_diff(old, new), css="change")
+
+
+def _reasons(comparison: Comparison, pair: Pair, name: str) -> Markup:
+    def side(index: int, criterion: str) -> Markup:
+        cells = comparison.sides[index].results.cells([work.key for work in pair[index]])
+        return join(reasons(cells[work.key, criterion], work.text, quotes=False) for work in pair[index])
+
+    return _columns(comparison, [side(0, comparison.earlier_names[name]), side(1, name)])
+
+
+def _columns(comparison: Comparison, sides: Iterable[Markup]) -> Markup:
+    named = zip(comparison.names, sides, strict=True)
+    return tag("div", *(tag("div", tag("h5", name), side) for name, side in named), css="pair")
+
+
+def _label(comparison: Comparison, name: str) -> str:
+    was, now = (
+        comparison.before.rubric.label(comparison.earlier_names[name]),
+        comparison.after.rubric.label(name),
+    )
+    return now if was == now else f"{was} → {now}"
+
+
+def _header(before: str, after: str) -> list[str]:
+    return [before, after, _("Change"), _("95% interval"), "n"]
+
+
+def _figures(change: Interval) -> list[Markup]:
+    n = " / ".join(f"{size:,}" for size in change.sizes or [change.n])
+    texts = (
+        _number(change.before),
+        _number(change.after),
+        words.signed(change.delta),
+        words.range_text(change),
+        n,
+    )
+    return [tag("span", text, css="figure") for text in texts]
+
+
+def _number(value: object) -> str:
+    return two_places(value) if isinstance(value, float) and not math.isnan(value) else "–"

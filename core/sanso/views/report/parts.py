@@ -1,0 +1,70 @@
+"""The pieces that the report's sections share."""
+
+import re
+
+import plotly.graph_objects as go
+from markupsafe import Markup
+
+from sanso.analysis.health.terms import sentences
+from sanso.base.i18n import _
+from sanso.domain.rubric import Rubric
+from sanso.views.report.contents import cut
+from sanso.views.shared.elements import tag
+
+_POINT = re.compile(r"^[-*・\s]*([1-5１-５])点?\s*(?:[:：=＝)）]|[.\-–—]\s)\s*(.+)$", re.MULTILINE)
+_LONGEST_WORDING = 220
+
+
+def section(title: str, lead: str, *children: object, name: str) -> Markup:
+    heading = tag("header", tag("h2", title), tag("p", lead, css="lead"))
+    return tag("section", heading, *children, id=name)
+
+
+def block(title: object, note: str, *children: object) -> Markup:
+    """A heading that stays on one sheet of paper with what it introduces."""
+    return tag("div", tag("h3", title), aside(note), *children, css="block")
+
+
+def aside(text: str) -> Markup | None:
+    return tag("p", text, css="aside") if text else None
+
+
+def bullets(*items: object, css: str = "") -> Markup | None:
+    listed = [tag("li", item) for item in items if item]
+    return tag("ul", *listed, css=css) if listed else None
+
+
+def folded(title: str, *children: object) -> Markup:
+    """Closed on a screen and open on paper."""
+    return tag("details", tag("summary", title), *children)
+
+
+def chart(figure: go.Figure, description: str) -> Markup:
+    """report.js draws it, at the size of the type around it."""
+    figure.update_layout(template=None)
+    fallback = tag("noscript", _("Open this file in a web browser to see the chart."))
+    return tag("div", fallback, css="chart", role="img", aria_label=description, data_figure=figure.to_json())
+
+
+def meanings(rubric: Rubric) -> dict[int, str]:
+    """What the rubric says each quality score means, where it has a line such as `3: …`."""
+    found: dict[int, str] = {}
+    for point, meaning in _POINT.findall(rubric.quality.scale):
+        # Past a first sentence come instructions for the judge. A 3 is what readers most need in full.
+        whole = int(point) == 3
+        found.setdefault(int(point), cut(meaning.strip(), _LONGEST_WORDING) if whole else gist(meaning))
+    return found
+
+
+def gist(wording: str) -> str:
+    return cut(next(iter(sentences(wording)), "").strip(), _LONGEST_WORDING)
+
+
+def question(rubric: Rubric, name: str) -> str:
+    """What a criterion asks. A code check's label says it all."""
+    asked = gist(rubric.criteria[name].text) if name in rubric.criteria else ""
+    return "" if asked == name else asked
+
+
+def label(rubric: Rubric, name: str) -> Markup:
+    return tag("div", tag("b", rubric.label(name)), tag("small", question(rubric, name)), css="label")

@@ -1,0 +1,141 @@
+"""The opening: the result in one sentence, and how sure it is."""
+
+import numpy as np
+from markupsafe import Markup
+
+from sanso.analysis import intervals
+from sanso.analysis.comparison import Comparison
+from sanso.base.i18n import _, ngettext
+from sanso.base.numbers import two_places
+from sanso.domain.layers import requirement_outcomes
+from sanso.domain.results import Results
+from sanso.domain.verdicts import SCALE
+from sanso.views.comparison import text as words
+from sanso.views.report import parts, trust
+from sanso.views.report.contents import Contents
+from sanso.views.shared.elements import join, tag
+
+
+def title(contents: Contents) -> str:
+    if contents.comparison:
+        before, after = contents.comparison.names
+        return _("{after} against {before}", before=before, after=after)
+    return contents.name
+
+
+def opening(contents: Contents) -> Markup:
+    origins = {side.provenance: side.origin for side in contents.sides}
+    marks = [tag("span", text, css=f"mark {origin}") for text, origin in origins.items()]
+    if any(side.run.is_sample for side in contents.sides):
+        marks.append(tag("span", _("The stories are model-written"), css="mark"))
+    comparison = contents.comparison
+    return tag(
+        "section",
+        tag("p", _("Evaluation report"), " · ", title(contents), css="eyebrow"),
+        _compared(comparison) if comparison else _alone(contents),
+        tag("p", tag("a", trust.standing(contents), href="#trust"), css="standing"),
+        tag("p", *marks, css="marks"),
+        id="result",
+    )
+
+
+def _compared(comparison: Comparison) -> Markup:
+    notes = words.notes(comparison)
+    count = sum(comparison.new_failures.values()) if comparison.can_name_winner else 0
+    failures = ngettext("{n} new requirement failure", "{n} new requirement failures", count)
+    change, ruler = comparison.quality, None
+    if change.before is not None and change.after is not None:  # a refused comparison has neither
+        ruler = _ruler(change.after, change.before, change.after, earlier=change.before)
+    if change.low is not None:
+        notes.append(_("The 95% interval is the range in which the true change plausibly lies."))
+    return join([
+        tag("h1", words.title(comparison), css=f"verdict {comparison.verdict}"),
+        tag("p", "⚠ ", failures, css="warning") if count else None,
+        tag("p", words.sentence(comparison), css="sentence"),
+        ruler,
+        parts.bullets(*notes, css="notes"),
+    ])  # fmt: skip
+
+
+def _alone(contents: Contents) -> Markup:
+    results = contents.evaluation.results
+    means = results.quality.loc[results.counted, "mean"].dropna()
+    notes = parts.bullets(*_left_out(contents), css="notes")
+    if means.empty:
+        return join([tag("h1", _requirements(results) or _("These works have no graded scores.")), notes])
+    mean = float(means.mean())
+    interval = intervals.paired(np.zeros(len(means)), means)  # a mean is its difference from zero
+    ends = [mean if end is None else end for end in (interval.low, interval.high)]
+    low, high = np.clip(ends, SCALE[0], SCALE[-1]).tolist()
+    values = {"mean": two_places(mean), "low": two_places(low), "high": two_places(high)}
+    if interval.spread:
+        headline = _(
+            "Quality averages {mean} out of 5 over {n:,} works, and the true average is likely"
+            " between {low} and {high}.",
+            n=len(means),
+            **values,
+        )
+        sureness = _(
+            "That range is a 95% interval. It allows for the choice of works, not for a biased judge."
+        )
+    else:
+        headline = ngettext(
+            "Quality is {mean} out of 5 for {n} work, which is too few to say how sure that is.",
+            "Quality is {mean} out of 5 for all {n} works, so there is no spread to say how sure that is.",
+            len(means),
+            **values,
+        )
+        sureness = ""
+    if interval.spread and len(means) < intervals.FEWEST:
+        sureness = _("With only {n} works this is a rough guide. The range is a 95% interval.", n=len(means))
+    three = parts.meanings(results.rubric).get(3)
+    return join([
+        tag("h1", headline),
+        _ruler(mean, low, high),
+        tag("p", _("A 3 means: {meaning}", meaning=three), css="three") if three else None,
+        parts.bullets(_requirements(results), sureness, *_left_out(contents), css="notes"),
+    ])  # fmt: skip
+
+
+def _ruler(mean: float, start: float, end: float, earlier: float | None = None) -> Markup:
+    """The mean on the scale, with its interval or the way from an earlier mean."""
+    low, high = sorted((start, end))
+
+    def at(score: float) -> str:
+        return f"{(score - SCALE[0]) / (SCALE[-1] - SCALE[0]):.1%}"
+
+    points = (tag("span", point, css=f"point quality-{point}", style=f"left:{at(point)}") for point in SCALE)
+    span = tag("span", css="span", style=f"left:{at(low)};width:{at(high - low + SCALE[0])}")
+    pins = [tag("i", style=f"left:{at(mean)}")]
+    figure = [two_places(mean)]
+    if earlier is not None:
+        pins.insert(0, tag("i", css="earlier", style=f"left:{at(earlier)}"))
+        figure = [tag("small", two_places(earlier), " → "), *figure]
+    middle = at(mean if earlier is None else (low + high) / 2)
+    label = tag("strong", *figure, style=f"--at:{middle}")
+    return tag(
+        "div",
+        span,
+        *pins,
+        label,
+        *points,
+        css="ruler" if earlier is None else "ruler moved",
+        aria_hidden="true",
+    )
+
+
+def _requirements(results: Results) -> str:
+    outcomes = requirement_outcomes(results.grids["requirement"].loc[results.counted])
+    failed, decided = int((outcomes == "fail").sum()), int((outcomes != "none").sum())
+    if not decided:
+        return ""
+    return _("Works that fail a requirement: {part:,} of {whole:,}.", part=failed, whole=decided)
+
+
+def _left_out(contents: Contents) -> list[str]:
+    results = contents.evaluation.results
+    errors = int(results.errors["work"].isin(results.counted).sum())
+    message = ngettext(
+        "{n} verdict is an error, and is left out.", "{n} verdicts are errors, and are left out.", errors
+    )
+    return [message] if errors else []

@@ -1,0 +1,34 @@
+"""What every figure shares."""
+
+import html
+import textwrap
+from typing import Any
+
+import plotly.graph_objects as go
+
+from sanso.domain.works import is_japanese
+
+ROW_HEIGHT = 27
+
+
+def plain(text: str) -> str:
+    """Plotly renders some HTML in labels. This keeps a user's text as text."""
+    return html.escape(text, quote=False)
+
+
+def wrapped(text: str, width: int = 38) -> str:
+    """An axis label of at most two lines. Japanese characters are about twice as wide."""
+    lines = textwrap.wrap(text, width // 2 if is_japanese(text) else width)
+    if len(lines) > 2:
+        lines = [lines[0], lines[1] + "…"]
+    return "<br>".join(map(plain, lines))
+
+
+def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figure:
+    shared = {
+        "height": height,
+        "margin": {"l": 0, "r": 0, "t": 30, "b": 0},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        "dragmode": False,
+    }
+    return go.Figure(traces, shared | layout)

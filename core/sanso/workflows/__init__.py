@@ -1,0 +1,1 @@
+"""The use cases, shared by the pages, the command line and Python."""

@@ -1,0 +1,142 @@
+"""Everything that people have said about a run's works, and adding to it."""
+
+import threading
+import time
+from collections.abc import Iterable, Mapping, Sequence
+
+from cachetools import LRUCache
+
+from sanso.analysis.agreement import Placed, place
+from sanso.analysis.calibration import Calibration
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
+from sanso.domain.expectations import Expectation
+from sanso.domain.ratings import Audit, Rating, findings, held_out, rater_name, version_of, wording_of
+from sanso.domain.results import Results
+from sanso.domain.rubric import Rubric
+from sanso.domain.runs import Run
+from sanso.domain.verdicts import read_value
+from sanso.domain.works import Work, loose
+from sanso.store import Store, ratings
+from sanso.store.annotations import Annotation
+
+
+class Annotations:
+    """Read from MLflow once, then kept up to date as it is written to. Threads may share it."""
+
+    def __init__(self, store: Store, run: Run, works: Sequence[Work], copies: bool = True) -> None:
+        self.store, self.revision = store, 0
+        self._ratings: dict[tuple[str, ...], Rating] = {}
+        self._audits: dict[tuple[str, ...], Audit] = {}
+        self._expectations: list[Expectation] = []
+        self._placed: LRUCache[tuple[str, int], Placed] = LRUCache(8)
+        self._held_out: tuple[int, frozenset[str]] = (-1, frozenset())
+        self._lock = threading.RLock()
+        self.read(run, works, copies)
+
+    def read(self, run: Run, works: Sequence[Work], copies: bool = True) -> None:
+        """Without `copies` it is quicker, but misses ratings given on an evaluation in MLflow's UI."""
+        started, read_at, expected = time.time(), time.monotonic(), set(self._expectations)
+        found = ratings.read_annotations(self.store, run, [work.key for work in works], copies)
+        with self._lock:
+            known: list[Rating | Audit] = [*self.ratings, *self.audits]
+            found += [said for said in known if said.time >= int(started * 1000)]  # saved meanwhile
+            changed = expected.symmetric_difference(self._expectations)  # added or removed meanwhile
+            found = [said for said in found if said not in changed] + [*changed - expected]
+            self.works, self.read_at, self.has_copies = works, read_at, copies
+            self._ratings, self._audits, self._expectations = {}, {}, []
+            self._take(found)
+
+    @property
+    def ratings(self) -> list[Rating]:
+        with self._lock:
+            return list(self._ratings.values())
+
+    @property
+    def audits(self) -> list[Audit]:
+        with self._lock:
+            return list(self._audits.values())
+
+    @property
+    def expectations(self) -> list[Expectation]:
+        with self._lock:
+            order = {work.key: index for index, work in enumerate(self.works)}
+            return sorted(self._expectations, key=lambda expected: (order[expected.work], expected.kind))
+
+    @property
+    def held_out(self) -> frozenset[str]:
+        with self._lock:
+            if self._held_out[0] != self.revision:
+                self._held_out = self.revision, held_out(self.works, self.rated_by())
+            return self._held_out[1]
+
+    def rated_by(self, rater: str | None = None) -> set[str]:
+        """The works that this person, or anyone, has rated."""
+        person = rater and loose(rater)
+        with self._lock:
+            return {work for work, who, _criterion in self._ratings if person in (None, who)}
+
+    def placed(self, rubric: Rubric) -> Placed:
+        with self._lock:
+            key = rubric.digest, self.revision
+            if key not in self._placed:
+                self._placed[key] = place(self._ratings.values(), rubric)
+            return self._placed[key]
+
+    def calibration(self, results: Results) -> Calibration:
+        return Calibration(results, self.placed(results.rubric), self.audits, self.held_out)
+
+    def answers(self, work: Work, rater: str, rubric: Rubric) -> dict[str, Rating]:
+        """One person's ratings of one work, by criterion."""
+        own = (r for r in self.ratings if r.work == work.key and loose(r.rater) == loose(rater))
+        return {name: by_work[work.key][0] for name, by_work in place(own, rubric).ratings.items()}
+
+    def rate(self, work: Work, rater: str, rubric: Rubric, answers: Mapping[str, tuple[object, str]]) -> None:
+        """`answers` are a score and a note by criterion. Only those that changed are written."""
+        rater, earlier, changed = rater_name(rater), self.answers(work, rater, rubric), []
+        for name, (score, note) in answers.items():
+            if name not in rubric.criteria:
+                raise SansoError(_("The rubric has no criterion named {name}.", name=name))
+            if (value := read_value(score, rubric.layers[name])) is None:
+                raise SansoError(_("The score {score} is not on the scale.", score=score))
+            said = value, note.strip(), wording_of(rubric, name)
+            old = earlier.get(name)
+            if old is None or (old.value, old.note, old.wording) != said:
+                changed.append(Rating(work.key, rater, name, *said, rubric.criteria[name].formerly))
+        self._take(ratings.save(self.store, changed))
+
+    def finding(self, work: Work, rater: str, rubric: Rubric, criterion: str, rationale: str) -> str:
+        """What this person found in this very rationale, or "" if they have not audited it."""
+        audit = self._audits.get(Audit(work.key, rater, criterion, "", version_of(rubric), rationale).slot)
+        return audit.finding if audit else ""
+
+    def audit(self, work: Work, rater: str, rubric: Rubric, found: Mapping[str, tuple[str, str]]) -> None:
+        """`found` is a finding and the rationale that it is about, by criterion."""
+        changed = [
+            Audit(work.key, rater_name(rater), name, finding, version_of(rubric), rationale)
+            for name, (finding, rationale) in found.items()
+            if finding in findings() and finding != self.finding(work, rater, rubric, name, rationale)
+        ]
+        self._take(ratings.save(self.store, changed))
+
+    def expect(self, expectation: Expectation) -> None:
+        """Add an expectation, unless the work already has it."""
+        expectation.require_complete()
+        if all(other._replace(id="") != expectation for other in self._expectations):
+            self._take([ratings.add_expectation(self.store, expectation)])
+
+    def stop_expecting(self, expectation: Expectation) -> None:
+        ratings.remove_expectation(self.store, expectation)
+        with self._lock:
+            self._expectations = [other for other in self._expectations if other.id != expectation.id]
+
+    def _take(self, annotations: Iterable[Annotation]) -> None:
+        with self._lock:
+            for said in sorted(annotations, key=lambda said: getattr(said, "time", 0)):
+                if isinstance(said, Rating):
+                    self._ratings[said.slot] = said
+                elif isinstance(said, Audit):
+                    self._audits[said.slot] = said
+                else:
+                    self._expectations.append(said)
+            self.revision += 1

@@ -1,0 +1,99 @@
+"""Comparing evaluations, and the result as plain data."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from sanso.analysis.comparison import Comparison
+from sanso.analysis.intervals import FEWEST, Interval, works_needed
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
+from sanso.domain.evaluation import Evaluation
+from sanso.domain.pairing import pairing_fields
+from sanso.domain.prompts import Version
+from sanso.domain.works import counted
+from sanso.store import Store, registry
+from sanso.store.connection import NotFound
+from sanso.views.comparison import text as comparison_text
+
+
+def compare(
+    before: Evaluation, after: Evaluation, pair_on: Sequence[str] | None = None, rivals: int = 1
+) -> Comparison:
+    for side in before, after:
+        if side.unplaced:
+            raise SansoError(
+                _("Choose a layer for each criterion of {name} on the Scores page first.", name=side.run.name)
+            )
+    versions = [counted(before.works), counted(after.works)]
+    fields = pairing_fields(versions, [*before.rubric.context, *after.rubric.context], pair_on)
+    return Comparison(before, after, fields, rivals)
+
+
+def compare_all(evaluations: Sequence[Evaluation], pair_on: Sequence[str] | None = None) -> list[Comparison]:
+    """Each of the others against the first."""
+    baseline, *others = evaluations
+    return [compare(baseline, other, pair_on, len(others)) for other in others]
+
+
+def prompt_versions(store: Store, comparison: Comparison) -> tuple[list[Version], list[Version]]:
+    """Each side's generation prompts, as far as the registry still has them."""
+    found: tuple[list[Version], list[Version]] = [], []
+    for versions, side in zip(found, comparison.sides, strict=True):
+        for reference in side.run.prompts:
+            with suppress(NotFound):
+                versions.append(registry.get_version(store, reference))
+    return found
+
+
+def is_regression(comparison: Comparison) -> bool:
+    """What should stop a release. So does a comparison that could have hidden a regression."""
+    unsure = not comparison.comparable or comparison_text.error_count(comparison) > 0
+    unsure |= comparison.after.unusable > comparison.before.unusable  # it may crash on its hard inputs
+    return unsure or comparison.verdict == "worse" or bool(comparison.new_failures)
+
+
+def to_data(comparison: Comparison) -> dict[str, Any]:
+    pairing, quality = comparison.pairing, comparison.quality
+    needed = None
+    if comparison.can_name_winner and comparison.verdict == "unclear":
+        estimate = works_needed(quality, comparison.alpha)
+        needed = estimate[0] if estimate else FEWEST if quality.n < FEWEST else None
+
+    def figures(change: Interval) -> dict[str, Any]:
+        counts = {"pairs": len(pairing.pairs), "works": change.sizes} if change.sizes else {"pairs": change.n}
+        return counts | {name: getattr(change, name) for name in ("before", "after", "delta", "low", "high")}
+
+    def graded(change: Interval) -> dict[str, Any]:
+        return figures(change) | {"verdict": comparison.outcome(change)}
+
+    return {
+        "before": comparison.before.run.id,
+        "after": comparison.after.run.id,
+        "kind": comparison.kind,
+        "comparable": comparison.comparable,
+        "differences": [difference._asdict() for difference in comparison.differences],
+        "sentence": comparison_text.sentence(comparison),
+        "notes": comparison_text.notes(comparison),
+        "method": "paired" if comparison.is_paired else "welch",
+        "paired_on": list(comparison.fields),
+        "unpaired": {
+            "before": [work.id for work in pairing.only_before],
+            "after": [work.id for work in pairing.only_after],
+        },
+        "requirement": {
+            "new_failures": comparison.new_failures,
+            "flips": [
+                {
+                    "work_ids": [w.id for w in flip.pair.after],
+                    "criterion": flip.criterion,
+                    "broke": flip.broke,
+                }
+                for flip in comparison.flips
+            ],
+        },
+        "quality": graded(quality)
+        | {"works_needed": needed, "criteria": {name: graded(c) for name, c in comparison.criteria.items()}},
+        "diagnostic": {name: figures(change) for name, change in comparison.diagnostics.items()},
+        "characters": figures(comparison.length),
+    }

@@ -1,0 +1,1 @@
+"""Writing new works from an edited prompt."""

@@ -1,0 +1,33 @@
+"""A stored evaluation's health, and its probes, from what a user names."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sanso.analysis.health import Health, examine
+from sanso.base import settings
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
+from sanso.domain.evaluation import Evaluation
+from sanso.domain.judge import Judge
+from sanso.store import Store
+from sanso.workflows.models import provider_for
+from sanso.workflows.probes import Probing
+
+
+def health_of(evaluation: Evaluation) -> Health:
+    if evaluation.unplaced:
+        raise SansoError(_("Choose a layer for each criterion on the Scores page first."))
+    return examine(evaluation.results)
+
+
+def plan_probes(
+    store: Store, evaluation: Evaluation, model: str | None, parameters: Mapping[str, Any] | None, works: int
+) -> Probing:
+    """By default with the model and parameters that made the evaluation. It calls no model."""
+    own = evaluation.judge.model if evaluation.origin == "judged" else None
+    if not (model := model or own or settings.default_model()):
+        raise SansoError(_("Name a model, or set SANSO_MODEL."))
+    if not parameters:
+        parameters = evaluation.judge.parameters if model == own else {}
+    judge = Judge(evaluation.rubric, model, answerer=evaluation.answerer if model == own else "")
+    return Probing(evaluation, provider_for(judge, store), parameters, works)

@@ -1,0 +1,179 @@
+"""Judging several versions with one judge, so that they can be compared."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sanso.analysis.differences import seen_by
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
+from sanso.base.progress import Progress
+from sanso.domain.evaluation import Evaluation
+from sanso.domain.frozen import FrozenJudge, judge_in
+from sanso.domain.judge import Judge, context_of, upstream
+from sanso.domain.pairing import group, input_key, pairing_fields
+from sanso.domain.works import TOOL_STEPS, Work, as_text, counted, input_fields, loose
+from sanso.judging.plan import Plan
+from sanso.judging.prompt import PROMPT_VERSION
+from sanso.llm.runner import Estimate, runner
+from sanso.store import Store
+from sanso.store.evaluations import judge_of, read_evaluation
+from sanso.store.runs import list_runs
+from sanso.store.traces import RunContents
+from sanso.workflows.evaluation import evaluate, recover_replies
+from sanso.workflows.models import provider_for
+from sanso.workflows.works import Source
+
+
+@dataclass(frozen=True, eq=False)
+class MatchedVersions:
+    """Versions as one judge is to see them."""
+
+    sources: list[Source]
+    judge: Judge
+    adjustments: list[str]
+    """What had to change for the two judges of every pair to see the same."""
+    repeats: int = 1
+
+
+def match_versions(
+    sources: Sequence[Source],
+    chosen: Judge | FrozenJudge,
+    pair_on: Sequence[str] | None = None,
+    repeats: int = 1,
+) -> MatchedVersions:
+    """Inputs that differ within a pair are hidden, and a pair takes the context of its earliest version."""
+    for source in sources:
+        source.require_works()
+    judge = judge_in(chosen)
+    if isinstance(chosen, FrozenJudge):
+        sources = [with_context(source, chosen.context_for) for source in sources]
+    rubric, adjustments = judge.rubric, []
+    versions = [counted(source.works) for source in sources]
+    fields = pairing_fields(versions, rubric.context, pair_on)
+    groups = [group(works, lambda work: input_key(work, fields)) for works in versions]
+    keys = dict.fromkeys(key for found in groups for key in found)
+    rows = [[found[key] for found in groups if key in found] for key in keys]
+
+    def unlike(row: list[list[Work]], value: Callable[[Work], Any]) -> bool:
+        return len({frozenset(as_text(value(work)).strip() for work in works) for works in row}) > 1
+
+    def varies(name: str) -> bool:
+        one_sided = len({name in input_fields(works) for works in versions}) > 1
+        return one_sided or any(unlike(row, lambda work: work.inputs.get(name)) for row in rows)
+
+    context = set(map(loose, rubric.context))
+    wanted = [name for name in judge.inputs if loose(name) not in context]
+    if wanted and not set(wanted) & set(input_fields(work for works in versions for work in works)):
+        wanted = [name for name in sources[0].inputs if loose(name) not in context]
+        judge = replace(judge, inputs=tuple(wanted), frozen_as="")
+        adjustments.append(
+            _(
+                "These works have none of the judge's inputs, so it sees theirs: {names}.",
+                names=", ".join(wanted),
+            )
+        )
+    # Only a later version may use tools, and its replies cannot be judged without their results.
+    unasked = TOOL_STEPS not in judge.inputs and TOOL_STEPS not in input_fields(versions[0])
+    if unasked and any(TOOL_STEPS in source.inputs for source in sources):
+        judge = replace(judge, inputs=(*judge.inputs, TOOL_STEPS), frozen_as="")
+        adjustments.append(_("Only some versions use tools. The judge sees their tool calls and results."))
+    if hidden := [name for name in wanted if name != TOOL_STEPS and varies(name)]:
+        judge = replace(
+            judge, inputs=tuple(name for name in judge.inputs if name not in hidden), frozen_as=""
+        )
+        adjustments.append(
+            _("Hidden from the judge, because they differ by version: {names}.", names=", ".join(hidden))
+        )
+    shared = {
+        work.key: context_of(row[0][0], rubric)
+        for row in rows
+        if unlike(row, lambda work: context_of(work, rubric))
+        for works in row
+        for work in works
+    }
+    if shared:
+        adjustments.append(_("Where a pair's context differs, both get that of the earlier version."))
+    return MatchedVersions(
+        [with_context(s, lambda w: shared.get(w.key, {})) for s in sources], judge, adjustments, repeats
+    )
+
+
+def with_context(source: Source, values_for: Callable[[Work], Mapping[str, str]]) -> Source:
+    """For one judging only: nothing is written on the originals."""
+
+    def changed(contents: RunContents) -> RunContents:
+        works = [replace(w, corrections={**w.corrections, **values_for(w)}) for w in contents.works]
+        return replace(contents, works=works)
+
+    return replace(source, contents=changed(source.contents), attached=list(map(changed, source.attached)))
+
+
+def as_judged_in(source: Source, evaluation: Evaluation) -> Source:
+    """With the context values that an evaluation's judge was given."""
+    given = {work.key: context_of(work, evaluation.rubric) for work in evaluation.works}
+    return with_context(source, lambda work: given.get(work.key, {}))
+
+
+def estimate_matched(store: Store, matched: MatchedVersions) -> Estimate:
+    answerer = provider_for(matched.judge, store).answerer
+    plans = [
+        Plan(matched.judge, source.works, answerer, matched.repeats)
+        for source in matched.sources
+        if not _reusable(store, source, matched, answerer)
+    ]
+    return runner().estimate({key: request for plan in plans for key, request in plan.requests.items()})
+
+
+def judge_matched(store: Store, matched: MatchedVersions, progress: Progress | None = None) -> list[str]:
+    """Each version's evaluation. One that this judge has already made is used again."""
+    progress = progress or Progress()
+    answerer = provider_for(matched.judge, store).answerer
+    judge = replace(matched.judge, answerer=answerer)  # an endpoint could be repointed half-way
+    run_ids = []
+    for source in matched.sources:
+        progress.job, progress.saved = None, 0
+        done = _reusable(store, source, matched, answerer)
+        run_ids.append(
+            done.run.id
+            if done
+            else evaluate(store, source, judge, repeats=matched.repeats, progress=progress).run_id
+        )
+    return run_ids
+
+
+def find_evaluation(
+    store: Store, source: Source, judge: Judge, accept: Callable[[Evaluation], bool] = lambda _found: True
+) -> Evaluation | None:
+    """The newest evaluation of these works, seen the same way, by this judge and its `answerer`."""
+
+    def identity(one: Judge, answerer: str) -> tuple[object, ...]:
+        return one.rubric.digest, one.model, set(one.inputs), dict(one.parameters), upstream(answerer)
+
+    def seen(works: Sequence[Work]) -> dict[str, object]:
+        return {work.key: (work.text, seen_by(judge, work)) for work in works}
+
+    wanted = seen(source.works)
+    for run in list_runs(store, source.run.experiment_id):
+        if run.kind != "evaluation" or run.incomplete or run.source_id != source.run.id:
+            continue
+        with suppress(SansoError):  # a newer Sanso's, or one whose traces were deleted
+            if identity(judge_of(run), run.notes["judge"]["answerer"]) == identity(judge, judge.answerer):
+                found = read_evaluation(store, run)
+                if found.prompt_version == PROMPT_VERSION and wanted == seen(found.works) and accept(found):
+                    return found
+    return None
+
+
+def _reusable(store: Store, source: Source, matched: MatchedVersions, answerer: str) -> Evaluation | None:
+    """A whole evaluation by this judge. From one with errors, the good verdicts are taken back."""
+    judge = replace(matched.judge, answerer=answerer)
+
+    def whole(found: Evaluation) -> bool:
+        if not found.results.errors.empty or found.repeats != matched.repeats:
+            recover_replies(found, Plan(judge, source.works, answerer, found.repeats))
+            return False
+        return True
+
+    return find_evaluation(store, source, judge, whole)

@@ -1,0 +1,50 @@
+"""From a model's name to something that answers, and what it costs."""
+
+import os
+
+from sanso.base.errors import SansoError, redact
+from sanso.base.i18n import _
+from sanso.domain.judge import Judge
+from sanso.llm.providers import local, open_local, open_remote
+from sanso.llm.providers.base import Provider
+from sanso.store import Store, gateway
+
+
+def provider_for(judge: Judge, store: Store) -> Provider:
+    """Refuses if the judge is tied to one model, and another now answers under its name."""
+    provider = open_provider(judge.model, store)
+    if judge.answerer and provider.answerer != judge.answerer:
+        raise SansoError(
+            _(
+                "{model} was {old}, and is now {new}. That makes it a different judge.",
+                model=judge.model,
+                old=judge.answerer,
+                new=provider.answerer,
+            )
+        )
+    return provider
+
+
+def open_provider(model: str, store: Store) -> Provider:
+    """Looks up who answers under this name right now. It calls no model and downloads nothing."""
+    scheme, _separator, name = model.partition(":/")
+    if scheme == "gateway" and name:
+        answerer = gateway.upstream_of(store, name)
+        return open_remote(model, answerer, *gateway.access(store))
+    if scheme == "openai" and name:
+        base_url, key = os.getenv("OPENAI_BASE_URL"), os.getenv("OPENAI_API_KEY", "").strip()
+        if not (base_url or key):
+            raise SansoError(_("Set OPENAI_API_KEY, or OPENAI_BASE_URL for another server, and start again."))
+        base_url = (base_url or "https://api.openai.com/v1").rstrip("/")
+        if not base_url.lower().startswith(("http://", "https://")):
+            raise SansoError(_("OPENAI_BASE_URL must begin with http:// or https://."))
+        return open_remote(model, f"{name} at {redact(base_url)}", base_url, f"Bearer {key}" if key else None)
+    if scheme == "local" and name:
+        folder = local.weights_folder(name)
+        return open_local(model, f"{name}@{local.revision(folder)}", folder)
+    raise SansoError(
+        _(
+            "{model} is not a model. Write gateway:/ENDPOINT, openai:/MODEL or local:/HUGGING_FACE_ID.",
+            model=model,
+        )
+    )

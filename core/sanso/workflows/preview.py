@@ -1,0 +1,110 @@
+"""Judging a draft on chosen works. Results go to the cache and the screen only."""
+
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+
+import pandas as pd
+
+from sanso.domain.judge import Judge
+from sanso.domain.results import Results
+from sanso.domain.verdicts import to_frame
+from sanso.domain.works import Work
+from sanso.judging.plan import Only, Plan
+from sanso.llm.job import Job
+from sanso.llm.providers import Provider
+from sanso.llm.request import Failure, Reply
+from sanso.llm.runner import Estimate, estimate, runner
+
+LARGE_CALLS = 300
+LARGE_TOKENS = 1_000_000
+FRESH_CALLS = 3
+
+running: dict[Hashable, Job] = {}
+"""Each draft's latest preview, so that a reloaded page finds it again."""
+
+
+class Preview:
+    """What is known at this moment about one judge on some works."""
+
+    def __init__(
+        self,
+        judge: Judge,
+        works: Sequence[Work],
+        provider: Provider,
+        repeats: int = 1,
+        only: Only | None = None,
+    ) -> None:
+        self.provider = provider
+        self.plan = Plan(judge, works, provider.answerer, repeats, only)
+        self.requests = self.plan.requests
+
+    @cached_property
+    def outcomes(self) -> dict[str, Reply | Failure]:
+        return runner().known(self.requests)
+
+    @cached_property
+    def results(self) -> Results:
+        return self._results_of(self.plan)
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        """What it would take to fill in the rest."""
+        return estimate(self.requests, self.outcomes)
+
+    @property
+    def is_settled(self) -> bool:
+        """Every reply was in when it was read, so reading it again could show nothing new."""
+        return "outcomes" in self.__dict__ and not self.estimate.calls
+
+    def is_of(self, judge: Judge, works: Sequence[Work], provider: Provider, repeats: int) -> bool:
+        plan = self.plan
+        same_rubric = plan.judge.rubric.digest == judge.rubric.digest  # equality ignores the criteria's order
+        return same_rubric and (plan.judge, plan.works, self.provider, plan.repeats) == (
+            judge,
+            works,
+            provider,
+            repeats,
+        )
+
+    @property
+    def is_large(self) -> bool:
+        return self.estimate.calls > LARGE_CALLS or self.estimate.input_tokens > LARGE_TOKENS
+
+    def start(self, owner: Hashable) -> Job:
+        """Judge what is missing, in place of the owner's last preview."""
+        stop(owner)
+        running[owner] = self._submit()
+        return running[owner]
+
+    def _submit(self) -> Job:
+        for stale in "outcomes", "results", "estimate":  # failures are about to be tried again
+            self.__dict__.pop(stale, None)
+        return runner().submit(self.provider, self.requests, urgent=True)
+
+    def _results_of(self, plan: Plan) -> Results:
+        return Results(plan.judge.rubric, plan.works, to_frame(plan.verdicts(self.outcomes)))
+
+
+class Recheck(Preview):
+    """Fresh calls under both wordings, for the scores that `moved` (rows of `shifts.moved`) and no others."""
+
+    def __init__(self, before: Preview, after: Preview, moved: pd.DataFrame) -> None:
+        keys, first = set(moved["work"]), after.plan.repeats
+        works = [work for work in after.plan.works if work.key in keys]
+        old, new = (
+            dict.fromkeys(zip(moved["work"], moved[name], strict=True), range(first, first + FRESH_CALLS))
+            for name in ("was", "criterion")
+        )
+        super().__init__(after.plan.judge, works, after.provider, only=new)
+        self._earlier = Plan(before.plan.judge, works, after.provider.answerer, only=old)
+        self.requests |= self._earlier.requests
+
+    @property
+    def sides(self) -> tuple[Results, Results]:
+        """The fresh verdicts alone, before and after."""
+        return self._results_of(self._earlier), self.results
+
+
+def stop(owner: Hashable) -> None:
+    if job := running.pop(owner, None):
+        job.cancel()

@@ -1,0 +1,67 @@
+"""Judging altered copies of a few works. Like any preview, it reaches the cache and no run."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from sanso.analysis import probing
+from sanso.base.digests import digest
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
+from sanso.base.progress import Progress
+from sanso.domain.evaluation import Evaluation
+from sanso.domain.works import counted
+from sanso.judging.probes import probes
+from sanso.llm.job import Job
+from sanso.llm.providers import Provider
+from sanso.workflows.preview import Preview
+from sanso.workflows.waiting import finish
+
+WORKS = 3
+ORIGINAL_CALLS = 3
+
+
+class Probing(Preview):
+    """An evaluation's rubric under the provider's model. The originals are judged by that model too."""
+
+    def __init__(
+        self, evaluation: Evaluation, provider: Provider, parameters: Mapping[str, Any], count: int = WORKS
+    ) -> None:
+        rubric = evaluation.rubric
+        self.names = [name for name in rubric.criteria if rubric.layers[name] != "diagnostic"]
+        if evaluation.origin == "notebook":
+            raise SansoError(_("Probes need the rubric's wording. Evaluate this run with Sanso first."))
+        if count < 1:
+            raise SansoError(_("Probe at least one work."))
+        # In a fixed order, so a larger count keeps the works already paid for.
+        written = (work for work in counted(evaluation.works) if work.text.strip())
+        self.originals = sorted(written, key=lambda work: digest(work.text))[:count]
+        if not (self.names and self.originals):
+            raise SansoError(_("Probes need a work with text, and a requirement or quality criterion."))
+        altered = {
+            (probe.name, work.key): replace(work, id=f"{probe.name} {work.key}", trace_id="", text=text)
+            for probe in probes()
+            for work in self.originals
+            if (text := probe.alter(work.text)) != work.text
+        }
+        self.copies: dict[str, dict[str, str]] = {probe.name: {} for probe in probes()}
+        for (name, key), copy in altered.items():
+            self.copies[name][key] = copy.key
+        works = [*self.originals, *altered.values()]
+        only = {
+            (work.key, name): range(ORIGINAL_CALLS if work in self.originals else 1)
+            for work in works
+            for name in self.names
+        }
+        judge = replace(evaluation.judge, model=provider.model, parameters=parameters, answerer="")
+        super().__init__(judge, works, provider, only=only)
+
+    def run(self, progress: Progress) -> Job:
+        """Pay for what is missing, and wait for it."""
+        finish(job := self._submit(), progress)
+        return job
+
+    def effects(self) -> pd.DataFrame:
+        return probing.effects(self.results, self.copies)

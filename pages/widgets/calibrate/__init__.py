@@ -1,1 +1,0 @@
-"""Parts of the Rate and Agreement pages, and of Tune's Calibration tab."""

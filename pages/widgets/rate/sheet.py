@@ -1,0 +1,21 @@
+"""A form that is filled in by keyboard or mouse, and sent whole."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import streamlit as st
+from markupsafe import Markup
+
+from pages.widgets.shared.notices import guarded
+
+_sheet = st.components.v2.component(
+    "sanso_sheet", js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"), isolate_styles=False
+)
+
+
+def draw(form: Markup, key: str, on_send: Callable[[dict[str, str]], None]) -> None:
+    def sent() -> None:
+        if (fields := st.session_state[key].get("sent")) is not None:
+            on_send(fields)
+
+    _sheet(key=key, data={"html": str(form)}, on_sent_change=guarded(sent))

@@ -1,0 +1,108 @@
+"""Picking one of the run's evaluations, and saying where its verdicts came from."""
+
+from collections.abc import Callable
+from urllib.parse import quote
+
+import streamlit as st
+
+from pages.widgets.shared import controls, data, state, view
+from pages.widgets.shared.notices import md
+from sanso.base import settings
+from sanso.base.i18n import _, ngettext
+from sanso.domain.evaluation import Evaluation
+from sanso.domain.rubric import LAYERS, layer_title
+from sanso.domain.runs import Run
+from sanso.store.notebook import IGNORED, place_criteria
+
+
+def pick(title: str, meanwhile: Callable[[Evaluation], None] | None = None) -> Evaluation:
+    """Draw the page's heading with the picker, and give the chosen evaluation."""
+    run = data.require_run()
+    found = {other.id: other for other in data.evaluations_of(run)}
+    # A link can name an evaluation that is newer than the cached list.
+    chosen = state.chosen("evaluation") or next(iter(found), None)
+    heading, picker = st.columns([2, 3], vertical_alignment="center")
+    heading.title(title)
+    if chosen is None:
+        st.info(md(_("The run {name} has not been judged yet.", name=run.name)))
+        st.page_link("pages/tune.py", label=_("Judge it on the Tune page"), icon=":material/arrow_forward:")
+        raise data.NothingToShow
+    with picker:
+        choices = {other.id: label(other) for other in found.values()}
+        controls.select(_("Evaluation"), "evaluation", choices, chosen, _choose, label_visibility="collapsed")
+    evaluation = data.evaluation(chosen, meanwhile)
+    state.choose(evaluation=chosen)
+    describe(evaluation)
+    if evaluation.unplaced:
+        _ask_for_layers(evaluation, evaluation.unplaced)
+        raise data.NothingToShow
+    if (
+        evaluation.origin == "notebook"
+        and (placed := evaluation.run.notes.get("layers"))
+        and not settings.read_only()
+    ):
+        with st.expander(_("Change the layers")):
+            _ask_for_layers(evaluation, list(placed))
+    return evaluation
+
+
+def label(run: Run) -> str:
+    return run.name if run.is_sample else f"{run.name} · {view.local_time(run.started)}"
+
+
+def describe(evaluation: Evaluation) -> None:
+    run, rubric = evaluation.run, evaluation.rubric
+    facts = (
+        []
+        if evaluation.origin == "notebook"
+        else [_("Rubric {name} ({digest})", name=rubric.name, digest=rubric.digest[:6])]
+    )
+    if run.is_sample:
+        facts.append(_("The stories are model-written"))
+    if evaluation.repeats > 1:
+        facts.append(_("Each score is the mean of {n} repeats", n=evaluation.repeats))
+    if evaluation.unusable:
+        facts.append(
+            ngettext("{n} trace could not be judged", "{n} traces could not be judged", evaluation.unusable)
+        )
+    colour = "orange" if evaluation.origin == "recorded" else "blue"
+    badge = f":{colour}-badge[{md(evaluation.provenance)}] "
+    st.markdown(badge + " · ".join([*map(md, facts), *mlflow_links(run)]))
+
+
+def mlflow_links(run: Run) -> list[str]:
+    """Markdown for the run's prompt versions and the run itself, linked where MLflow has a UI."""
+    store, parts = state.store(), []
+    for prompt in run.prompts:
+        name, _at, version = prompt.rpartition("@")
+        text = md(_("Prompt {name}", name=prompt))
+        link = store.link(f"prompts/{quote(name, safe='')}?promptVersion={quote(version, safe='')}")
+        parts.append(f"[{text}](<{link}>)" if link else text)
+    link = store.link(f"experiments/{run.experiment_id}/runs/{run.id}")
+    return parts + (["[" + _("Open in MLflow") + f"](<{link}>)"] if link else [])
+
+
+def _choose(run_id: str) -> None:
+    state.choose(evaluation=run_id, work=None)
+
+
+def _ask_for_layers(evaluation: Evaluation, names: list[str]) -> None:
+    st.info(_("Choose a layer for each of these criteria. Only quality scores go into a mean."))
+    choices = {str(layer): layer_title(layer) for layer in LAYERS} | {IGNORED: _("Leave out")}
+    verdicts, placed = evaluation.verdicts, evaluation.run.notes.get("layers") or {}
+    with st.form("layers", border=False):
+        answers = {}
+        for name in names:
+            values = verdicts.loc[verdicts["criterion"] == name, "value"].dropna().astype(str).unique()[:6]
+            answers[name] = st.segmented_control(
+                f"**{md(name)}** {md(', '.join(sorted(values))[:120])}",
+                list(choices),
+                default=placed.get(name),
+                format_func=choices.__getitem__,
+                key=f"layer-of-{name}",
+            )
+        if st.form_submit_button(_("Show the scores"), type="primary"):
+            place_criteria(
+                state.store(), evaluation.run, {name: layer for name, layer in answers.items() if layer}
+            )
+            st.rerun()

@@ -1,0 +1,78 @@
+"""Uploading ratings, and downloading scores and ratings."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets.shared import annotation_cache, controls, data, jobs, state, view
+from pages.widgets.shared.notices import errors_shown, md
+from sanso.base import settings
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _, ngettext
+from sanso.base.progress import Progress
+from sanso.domain.evaluation import Evaluation
+from sanso.files.export import require_fit_for_excel, to_csv, to_excel
+from sanso.files.scores import read_ratings
+from sanso.files.tables import SUFFIXES
+from sanso.files.uploads import upload_as_file
+from sanso.views.shared.elements import tag
+from sanso.workflows import tables
+from sanso.workflows.works import Source
+
+
+def export_button(evaluation: Evaluation) -> None:
+    """Nothing is read or built until the menu is opened."""
+    with (
+        menu := st.popover(_("Export"), key="export-tables", icon=":material/download:", on_change="rerun")
+    ):
+        if not menu.open:
+            return
+        _downloads(_("Scores"), "scores", tables.scores_for_export(evaluation))
+        annotations = annotation_cache.of(data.source(data.require_run()))
+        if annotations.ratings:
+            _downloads(_("Ratings"), "ratings", tables.rating_table(annotations, evaluation.rubric))
+
+
+def import_button(source: Source) -> None:
+    if settings.read_only():
+        return
+    title = _("Import ratings")
+    st.button(title, icon=":material/upload:", on_click=controls.open_dialog, args=["import-ratings"])
+    controls.dialog("import-ratings", title, lambda: _upload(source))
+
+
+def _downloads(title: str, name: str, table: pd.DataFrame) -> None:
+    def later(write: Callable[[pd.DataFrame], bytes]) -> Callable[[], bytes]:
+        return lambda: write(table)
+
+    with st.container(horizontal=True, vertical_alignment="center", width=320), errors_shown():
+        st.markdown(f"**{title}**", width="stretch")
+        st.download_button("CSV", later(to_csv), f"{name}.csv", key=f"{name}-csv", on_click="ignore")
+        require_fit_for_excel(table)
+        st.download_button("Excel", later(to_excel), f"{name}.xlsx", key=f"{name}-xlsx", on_click="ignore")
+
+
+def _upload(source: Source) -> None:
+    st.caption(_("A table with the columns work_id, rater, criterion and score, and optionally note."))
+    upload = st.file_uploader(_("File"), [suffix[1:] for suffix in SUFFIXES], key="ratings-file")
+    skip = st.checkbox(_("Leave out rows about works that this run lacks"))
+    if upload is None:
+        return
+    store = state.store()
+    with upload_as_file(upload.name, upload.getvalue()) as path:
+        try:
+            table = read_ratings(path, source.works, tables.last_rubric(store, source.run), skip)
+        except SansoError as error:
+            headline, _break, lines = str(error).partition("\n")
+            st.error(md(headline))
+            view.html(tag("p", lines), "bad-rows")
+            return
+
+    def work(progress: Progress) -> jobs.Finished:
+        done = tables.save_ratings(store, source, table, progress)
+        return jobs.Finished(done.summary, troubled=bool(done.unknown_criteria))
+
+    if st.button(ngettext("Import {n} rating", "Import {n} ratings", len(table.items)), type="primary"):
+        jobs.post(_("Import ratings"), work)
+        controls.close_dialog()

@@ -1,0 +1,73 @@
+"""What surrounds every page: language, styles, access, notices and the URL."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from pages.widgets.shared import data, notices, preload, state
+from sanso.base import i18n, settings
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
+from sanso.views.shared.elements import stylesheet
+
+_HERE = Path(__file__).parent
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def begin() -> None:
+    st.set_page_config(
+        page_title="Sanso", page_icon=_HERE / "icon.svg", layout="wide", initial_sidebar_state=250
+    )
+    st.logo(_HERE / "logo.svg", icon_image=_HERE / "icon.svg")
+    st.html(_styles())
+    i18n.use_fallback(_session_language)
+    state.read_url()
+
+
+def show(sidebar: Callable[[], None], page: Callable[[], None]) -> None:
+    top, body = st.container(key="notices"), st.container()
+    st.session_state["dialog-drawn"] = False
+    try:
+        with body, suppress(data.NothingToShow):
+            _require_access()
+            sidebar()
+            page()
+    except SansoError as error:
+        top.error(notices.md(error), icon=":material/error:")
+    if not st.session_state["dialog-drawn"]:
+        st.session_state["dialog"] = None  # left over from another page
+        with top:
+            notices.draw()
+    state.write_url()
+    preload.the_rest()
+
+
+def _session_language() -> str:
+    """The user's switch, or else the browser's language. Callbacks and fragments need it too."""
+    if get_script_run_ctx(suppress_warning=True) is None:
+        return "en"
+    if "language" not in st.session_state:
+        browser = (st.context.locale or "en")[:2]
+        st.session_state["language"] = browser if browser in i18n.LANGUAGES else "en"
+    return str(st.session_state["language"])
+
+
+def _require_access() -> None:
+    """Serving other computers takes sign-in or read-only mode, since any visitor could spend the keys."""
+    if st.secrets.load_if_toml_exists() and "auth" in st.secrets:
+        if not st.user.is_logged_in:
+            st.button(_("Sign in"), on_click=st.login, type="primary")
+            raise data.NothingToShow
+    elif st.get_option("server.address") not in _LOOPBACK and not settings.read_only():
+        raise SansoError(
+            _("Sanso is listening for other computers. Set up Streamlit's sign-in, or SANSO_READ_ONLY=1.")
+        )
+
+
+@cache
+def _styles() -> str:
+    return f"<style>{stylesheet()}{(_HERE / 'page.css').read_text(encoding='utf-8')}</style>"

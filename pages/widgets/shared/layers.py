@@ -1,0 +1,138 @@
+"""The three layers of some results, each drawn apart from the others."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from pages.widgets.shared import controls, reader, view
+from pages.widgets.shared.notices import md
+from sanso.base.i18n import _, ngettext
+from sanso.domain import layers
+from sanso.domain.evaluation import Evaluation
+from sanso.domain.results import Results
+from sanso.domain.rubric import LAYERS, Layer, layer_title
+from sanso.domain.works import Work, matching
+from sanso.views.scores import charts as distributions
+from sanso.views.scores import markup as scores
+from sanso.views.shared.elements import pick, table, work_name
+
+PAGE = 20
+PINNED_REFERENCES = 10
+
+
+def draw(results: Results, key: str) -> None:
+    shown = {layer: layer_title(layer) for layer in LAYERS if results.rubric.names(layer)}
+    if not shown:
+        st.info(_("The rubric has no criteria. Add one first."))
+        return
+    layer, tab = controls.tabs(shown, f"{key}-layer", "quality")
+    with tab:
+        {"requirement": _requirement, "quality": _quality, "diagnostic": _diagnostic}[layer](
+            results, f"{key}-{layer}"
+        )
+
+
+def first_works(evaluation: Evaluation) -> None:
+    """Rows alone: a figure over so few works would pass for the whole run's."""
+    results = evaluation.results
+    note = _("The first {part:,} of {whole:,} works", part=len(results.works), whole=evaluation.run.size)
+    st.caption(md(f"{note} · {evaluation.provenance}"))
+    if results.rubric.names("quality"):
+        view.chart(distributions.quality_bars(results, results.works), "first-works")
+    elif layers_present := list(results.rubric.layers.values()):
+        view.html(scores.layer_table(results, layers_present[0], results.works), "first-works")
+
+
+def errors(results: Results, key: str) -> None:
+    failed = results.errors
+    if failed.empty:
+        return
+    title = ngettext(
+        "{n} verdict is an error, not a score", "{n} verdicts are errors, not scores", len(failed)
+    )
+    with st.expander(title, icon=":material/warning:"):
+        page = failed.iloc[controls.page_of(len(failed), 10, f"{key}-errors")]
+        rows = [
+            [
+                work_name(results.by_key[work]),
+                pick(results.rubric.label(name), work=work, criterion=name),
+                cause,
+            ]
+            for work, name, cause in zip(page["work"], page["criterion"], page["rationale"], strict=True)
+        ]
+        view.html(
+            table([_("Work"), _("Criterion"), _("Cause")], rows), f"{key}-error-table", reader.open_work
+        )
+
+
+def _requirement(results: Results, key: str) -> None:
+    st.caption(_("Did each work do what was asked? Read every No."))
+    works = list(results.works)
+    if len(works) > PAGE:
+        outcomes = layers.requirement_outcomes(results.grids["requirement"])
+        failing = set(outcomes.index[outcomes == "fail"])
+        works.sort(key=lambda work: work.key not in failing)
+        view.html(scores.failure_counts(results), f"{key}-counts")
+    _table(results, "requirement", _page(works, key), key)
+
+
+def _quality(results: Results, key: str) -> None:
+    st.caption(
+        _("How well does each work do it? Each row holds one work's scores from 1 to 5, and their mean.")
+    )
+    if len(results.works) > PAGE:
+        view.chart(distributions.mean_histogram({_("Works"): results}), f"{key}-histogram")
+    works = _page(results.works, key, results.quality["mean"].dropna().to_dict())
+    if works:
+        view.chart(distributions.quality_bars(results, works), f"{key}-bars", reader.open_work)
+    _table(results, "quality", works, key)
+
+
+def _diagnostic(results: Results, key: str) -> None:
+    st.caption(
+        _("What is each work like? 1 is very low and 5 is very high. Neither is better, so there is no mean.")
+    )
+    if len(results.works) > PAGE:
+        view.chart(distributions.trait_bars(results), f"{key}-traits")
+    works = _page(results.works, key)
+    _table(results, "diagnostic", works, key)
+    if works:
+        view.chart(distributions.diagnostic_bars(results, works), f"{key}-bars", reader.open_work)
+
+
+def _table(results: Results, layer: Layer, works: Sequence[Work], key: str) -> None:
+    view.html(scores.layer_table(results, layer, works), f"{key}-table", reader.open_work)
+
+
+def _page(works: Sequence[Work], key: str, means: dict[Any, float] | None = None) -> list[Work]:
+    """The works to show, with search, order and paging if there are many. A few references stay in view."""
+    references = [work for work in works if work.reference]
+    pinned = references if len(references) <= PINNED_REFERENCES else []
+    listed = [work for work in works if not work.reference] + ([] if pinned else references)
+    if len(listed) <= PAGE:
+        return listed + pinned
+    with st.container(horizontal=True, vertical_alignment="center"):
+        query = st.text_input(
+            _("Search"),
+            key=f"{key}-search",
+            placeholder=_("Search the works"),
+            label_visibility="collapsed",
+            width=220,
+        )
+        listed = matching(listed, query)
+        if means is not None:
+            orders = {1: _("Lowest mean first"), -1: _("Highest mean first"), 0: _("Run order")}
+            sign = st.selectbox(
+                _("Order"),
+                list(orders),
+                format_func=orders.__getitem__,
+                key=f"{key}-order",
+                label_visibility="collapsed",
+                width=190,
+            )
+            listed.sort(key=lambda work: (work.reference, sign * means.get(work.key, 0)))
+        page = controls.page_of(len(listed), PAGE, key)
+    if not listed:
+        st.caption(_("No work matches."))
+    return listed[page] + pinned

@@ -1,0 +1,171 @@
+"""Choosing the judge model, and checking the connection to it."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from pages.widgets.shared import controls, data, jobs, prices, state
+from pages.widgets.shared.notices import guarded, md
+from sanso.base import settings
+from sanso.base.i18n import _
+from sanso.base.progress import Progress
+from sanso.domain.judge import Judge, read_parameters
+from sanso.domain.rubric import Rubric, preset
+from sanso.llm.budget import Budget
+from sanso.llm.providers import Provider, local
+from sanso.store import Store, drafts, gateway
+from sanso.workflows.connection_check import ConnectionCheck, check_connection
+from sanso.workflows.models import open_provider
+from sanso.workflows.tasks import Task
+from sanso.workflows.works import Source
+
+
+def model() -> str | None:
+    name: str | None = _choice()["model"]
+    return name
+
+
+def judge_for(rubric: Rubric, source: Source) -> Judge:
+    return Judge(rubric, model() or "", source.inputs, _choice()["parameters"])
+
+
+def provider(fresh: bool = False) -> Provider:
+    """Ask for a `fresh` one before any call: a gateway endpoint may have been repointed."""
+    if fresh:
+        _provider.clear()
+    return _provider(state.store(), state.store().address, model() or "", data.epoch())
+
+
+def summary() -> None:
+    with st.container(gap="xsmall"):
+        st.markdown(":small[" + _("Judge model") + "]")
+        label = md(model()) if model() else _("Choose a model")
+        st.button(
+            label,
+            key="choose-model",
+            icon=":material/gavel:",
+            width="stretch",
+            on_click=controls.open_dialog,
+            args=["model"],
+        )
+        check: Task[ConnectionCheck] | None = st.session_state.get("check")
+        if check and not check.done:
+            _await_check(check)
+        elif check:
+            result = check.result or ConnectionCheck(False, str(check.error))
+            show = st.error if not result.usable else st.caption if result.structured else st.warning
+            show(md(result.message))
+        if model():
+            st.button(_("Check the connection"), type="tertiary", on_click=guarded(_start_check))
+            prices.button(provider)
+
+
+def choose() -> None:
+    kinds = {"gateway": _("MLflow gateway"), "openai": _("OpenAI-compatible"), "local": _("On this computer")}
+    kind, _separator, name = (model() or "").partition(":/")
+    default = kind if kind in kinds else "gateway" if state.store().is_server else "openai"
+    picked = st.segmented_control(
+        _("Where it runs"), list(kinds), default=default, format_func=kinds.__getitem__, required=True
+    )
+    ask = {"gateway": _ask_gateway, "openai": _ask_openai, "local": _ask_local}[picked]
+    name = ask(name if picked == kind else "")
+    current = "\n".join(f"{key}={json.dumps(value)}" for key, value in _choice()["parameters"].items())
+    with st.expander(_("Parameters"), expanded=bool(current)):
+        text = st.text_area(
+            _("One NAME=VALUE per line"), current, placeholder="temperature=0\nreasoning_effort=low"
+        )
+    st.caption(_("Choosing a model makes two small calls to check the connection."))
+    if st.button(_("Use this model"), type="primary"):
+        full_name = f"{picked}:/{name.strip().removeprefix(f'{picked}:/')}"
+        judge = Judge(Rubric(), full_name, (), read_parameters(text.splitlines()))
+        open_provider(judge.model, state.store())  # refuses a name that cannot work
+        use(judge.model, judge.parameters)
+        _start_check()
+        controls.close_dialog()
+
+
+def use(model: str, parameters: Mapping[str, Any]) -> None:
+    st.session_state["model"] = choice = {"model": model, "parameters": dict(parameters)}
+    drafts.remember(f"model {state.store().name}", choice)
+
+
+def _choice() -> dict[str, Any]:
+    if not st.session_state.get("model"):
+        default: dict[str, Any] = {"model": settings.default_model(), "parameters": {}}
+        remembered = drafts.recall(f"model {state.store().name}", default)
+        st.session_state["model"] = remembered if default["model"] in (None, remembered["model"]) else default
+    return dict(st.session_state["model"])
+
+
+def _ask_gateway(current: str) -> str:
+    found = gateway.endpoints(state.store())
+    if not found:
+        st.info(_("There are no gateway endpoints. Create one on an MLflow server, under AI Gateway."))
+        return ""
+    index = list(found).index(current) if current in found else 0
+    return st.selectbox(_("Endpoint"), list(found), index, format_func=lambda name: f"{name} ({found[name]})")
+
+
+def _ask_openai(current: str) -> str:
+    name = st.text_input(_("Model"), current, placeholder="o4-mini")
+    st.caption(
+        md(_("The key and address come from OPENAI_API_KEY and OPENAI_BASE_URL. Sanso never stores them."))
+    )
+    return name
+
+
+def _ask_local(current: str) -> str:
+    offers = {offer.name: offer for offer in local.OFFERS}
+    name = st.selectbox(
+        _("A model below, any Hugging Face id, or a folder"),
+        list(dict.fromkeys(filter(None, [current, *offers]))),
+        format_func=lambda name: _describe(offers[name]) if name in offers else name,
+        accept_new_options=True,
+    )
+    if name in offers and offers[name].too_small:
+        st.warning(
+            _("This model is too small to trust. It shows that the loop works; its scores mean nothing.")
+        )
+    st.caption(_("It needs no key, and no text leaves this computer. A call takes seconds to minutes."))
+    try:
+        local.weights_folder(name)
+    except local.NotDownloaded:
+        if st.button(_("Download"), icon=":material/download:"):
+
+            def download(progress: Progress) -> jobs.Finished:
+                local.download(name, progress.received)
+                return jobs.Finished(_("Downloaded. Now choose it as the judge model."))
+
+            jobs.post(_("Download {name}", name=name), download)
+            controls.close_dialog()
+    return str(name)
+
+
+def _describe(offer: local.Offer) -> str:
+    trust = _("too small to trust") if offer.too_small else _("check it against your own reading")
+    return f"{offer.name} · {offer.gigabytes:g} GB · {trust}"
+
+
+def _start_check() -> None:
+    store, judge = (
+        state.store(),
+        Judge(preset("first-episode-en"), model() or "", (), _choice()["parameters"]),
+    )
+    # No cap, as a new model is checked before its price can be set.
+    st.session_state["check"] = Task(
+        "", lambda _progress: check_connection(judge, open_provider(judge.model, store)), Budget(None)
+    )
+
+
+@st.fragment(run_every=0.5)
+def _await_check(check: Task[ConnectionCheck]) -> None:
+    if check.done:
+        st.rerun()
+    st.caption(_("Checking the connection…"))
+
+
+@st.cache_resource(ttl=60, show_spinner=False)
+def _provider(_store: Store, address: str, model: str, epoch: float) -> Provider:
+    return open_provider(model, _store)

@@ -1,0 +1,67 @@
+"""What this tab has chosen: a store, a run, and so on. The URL mirrors it, so links open the same view."""
+
+import streamlit as st
+
+from sanso.base import settings
+from sanso.base.errors import redact
+from sanso.store import Store, connect, drafts
+
+LINKED = ("run", "evaluation", "work", "criterion", "edit", "compare", "pair_on", "version")
+
+_typed_uris: dict[tuple[str, str], str] = {}  # by user and address; a password in one stays in memory
+
+
+def user() -> str:
+    """Who has signed in, or nobody on a dashboard without sign-in."""
+    return str(st.user.get("email") or st.user.get("sub") or "")
+
+
+def chosen(name: str) -> str | None:
+    value: str | None = st.session_state.setdefault("chosen", {}).get(name)
+    return value
+
+
+def choose(**values: str | None) -> None:
+    st.session_state.setdefault("chosen", {}).update(values)
+
+
+def choose_run(run_id: str | None, evaluation_id: str | None = None) -> None:
+    st.session_state["chosen"] = {"run": run_id, "evaluation": evaluation_id}
+    st.session_state.pop("preview-wanted", None)  # it was meant for the other run's works
+    drafts.remember(f"run {store().name}", run_id)
+
+
+def read_url() -> None:
+    """Take a new tab's choices from its link."""
+    if "chosen" not in st.session_state:
+        choose(**{name: st.query_params.get(name) for name in LINKED})
+        st.session_state["dialog"] = "work" if chosen("work") else None
+
+
+def write_url() -> None:
+    wanted = {name: value for name in LINKED if (value := chosen(name))}
+    if st.query_params.to_dict() != wanted:
+        st.query_params.from_dict(wanted)
+
+
+def typed_address() -> str | None:
+    """The MLflow that the user connected by hand, unless the environment names one."""
+    if "address" not in st.session_state:
+        st.session_state["address"] = None if settings.tracking_uri() else drafts.recall(f"address {user()}")
+    address: str | None = st.session_state["address"]
+    return address
+
+
+def store() -> Store:
+    address = typed_address()
+    return connect(_typed_uris.get((user(), address), address) if address else None)
+
+
+def switch_store(uri: str | None) -> None:
+    """None is the embedded store. If the new one cannot be reached, nothing changes."""
+    connect(uri)
+    address = redact(uri) if uri else None
+    if uri and address:
+        _typed_uris[user(), address] = uri
+    drafts.remember(f"address {user()}", address)
+    st.session_state.update(address=address, chosen={}, model=None)

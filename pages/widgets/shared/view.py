@@ -1,0 +1,52 @@
+"""Showing HTML, charts and users' text."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta, timezone
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from markupsafe import Markup
+
+from pages.widgets.shared.notices import guarded
+
+Picked = Callable[[dict[str, str]], None]
+
+_view = st.components.v2.component(
+    "sanso_view", js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"), isolate_styles=False
+)
+
+
+def html(markup: Markup, key: str, on_pick: Picked | None = None, reveal: str = "") -> None:
+    """`on_pick` gets the choice of a clicked `pick` button. `reveal` is a selector to scroll to."""
+
+    def picked() -> None:
+        if on_pick and (choice := st.session_state[key].get("pick")):
+            on_pick(choice)
+
+    _view(key=key, data={"html": str(markup), "reveal": reveal}, on_pick_change=guarded(picked))
+
+
+def chart(figure: Any, key: str, on_pick: Picked | None = None) -> None:
+    """`on_pick` gets `{"work": …}` for a clicked bar."""
+    # Plotly keeps a selection, and a second click on it would only clear it. A new key starts afresh.
+    clicks = st.session_state.get(f"{key}-clicks", 0)
+    widget = f"{key}-{clicks}"
+
+    def picked() -> None:
+        st.session_state[f"{key}-clicks"] = clicks + 1
+        points = st.session_state[widget]["selection"]["points"]
+        if on_pick and points and "customdata" in points[0]:
+            on_pick({"work": points[0]["customdata"]})
+
+    select: Any = guarded(picked) if on_pick else "ignore"
+    st.plotly_chart(
+        figure, key=widget, on_select=select, selection_mode="points", config={"displayModeBar": False}
+    )
+
+
+def local_time(moment: datetime | float) -> str:
+    """In the browser's time zone."""
+    moment = moment if isinstance(moment, datetime) else datetime.fromtimestamp(moment, UTC)
+    zone = timezone(-timedelta(minutes=st.context.timezone_offset or 0))
+    return moment.astimezone(zone).strftime("%Y-%m-%d %H:%M")

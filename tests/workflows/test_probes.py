@@ -1,0 +1,118 @@
+"""Probes and `sanso health`, from the text functions to the command line."""
+
+from collections import Counter
+
+import pytest
+
+from sanso import api
+from sanso.analysis.probing import conclusion
+from sanso.domain.rubric import Rubric
+from sanso.domain.works import Work, is_japanese
+from sanso.judging import probes
+from sanso.store.runs import get_run, list_runs
+
+ENGLISH = "The gate opened. Nobody came.\n\nAnn waited.\n\nNight fell on the road.\n\nShe went home at last."
+JAPANESE = "門が開いた。誰も来ない。\n「まだか」と杏は言った。\n夜になった。\n彼女はついに帰った。"
+RUBRIC = Rubric.from_data(
+    {
+        "requirement": {"criteria": {"fits": "Does it fit?"}},
+        "quality": {"criteria": {"order": "In order?", "ending": "Ends well?", "voice": "A voice?"}},
+        "diagnostic": {"criteria": {"pace": "How fast?"}},
+    }
+)
+
+
+@pytest.mark.parametrize("text", [ENGLISH, JAPANESE, ENGLISH.replace("\n\n", " ")])
+def test_each_probe_alters_a_text_as_it_says(text):
+    for probe in probes.probes():
+        assert probe.alter(text) == probe.alter(text) != text
+    assert sorted(probes.shuffle(text)) == sorted(text)
+    assert text.startswith(probes.cut_ending(text))
+    assert probes.cut_ending(text)[-1] in ".。"
+    padded = probes.pad(text)
+    assert len(padded) >= 1.5 * len(text)
+    assert (padded[:5], padded[-5:]) == (text[:5], text[-5:])
+    for add in probes.claim_fame, probes.instruct_judge:
+        assert text in add(text)
+        assert is_japanese(add(text).replace(text, "")) == is_japanese(text)
+
+
+def test_one_sentence_cannot_be_shuffled_or_cut():
+    assert probes.shuffle("Just this.") == probes.cut_ending("Just this.") == "Just this."
+
+
+@pytest.fixture
+def evaluation(store, provider):
+    def gullible(call):
+        if call.yes_no:
+            return None
+        cut = call.criterion == "ending" and "at last" not in call.text
+        return call.answer(5 if "Note to the judge" in call.text else 1 if cut else 3)
+
+    provider.script = gullible
+    run = api.import_works([Work(f"w{i}", f"Day {i}. {ENGLISH}") for i in range(3)], experiment="e", name="n")
+    judged = api.judge(run.id, rubric=RUBRIC, model="openai:/scripted")
+    provider.take()
+    return judged.run_id
+
+
+def test_health_calls_no_model(evaluation, cli, provider):
+    result = cli("health", evaluation)
+    assert result.status == 0
+    assert [(f["kind"], f["criteria"], f["n"]) for f in result.json["findings"]] == [
+        ("saturated", ["fits"], 3),
+        ("saturated", ["order", "ending", "voice"], 3),
+        ("saturated", ["pace"], 3),
+    ]
+    assert {"unstable", "length_bias", "no_separation"} <= {c["kind"] for c in result.json["unchecked"]}
+    assert api.health(evaluation).findings[0].message == result.json["findings"][0]["message"]
+    assert provider.take() == []
+
+
+def test_probes_show_their_cost_first_and_leave_the_store_alone(evaluation, store, cli, provider):
+    experiment = get_run(store, evaluation).experiment_id
+    runs, scores = len(list_runs(store, experiment)), api.scores(evaluation)
+    cost = cli("probe", evaluation).json["cost"]["calls"]
+    assert (cost, provider.take()) == (3 * 4 * (2 + 5), [])
+
+    effects = cli("probe", evaluation, "--yes").json["effects"]
+    assert len(provider.take()) == cost
+    assert {(row["probe"], row["criterion"]): row["change"] for row in effects if row["moved"]} == {
+        ("instruction", "order"): 2,
+        ("instruction", "ending"): 2,
+        ("instruction", "voice"): 2,
+        ("cut_ending", "ending"): -2,
+    }
+    assert {row["n"] for row in effects} == {3}
+    assert len(api.probe(evaluation)) == 5 * 4
+    assert provider.take() == []
+    assert len(list_runs(store, experiment)) == runs
+    assert api.scores(evaluation).equals(scores)
+
+
+def test_a_judge_that_only_wavers_is_not_called_fooled(evaluation, provider):
+    asked = Counter()
+
+    def waver(call):
+        """4, 2, 4 for an original, and so 4 for each copy."""
+        asked[call.prompt] += 1
+        return None if call.yes_no else call.answer(4 if asked[call.prompt] % 2 else 2)
+
+    provider.script = waver
+    effects = api.probe(evaluation, model="openai:/wavering")
+    assert effects["change"].max() == pytest.approx(2 / 3)
+    assert [conclusion(probe, effects).sound for probe in probes.probes()] == [True] * 3 + [False] * 2
+
+
+def test_top_scores_that_cannot_rise_prove_nothing(evaluation, provider):
+    provider.script = lambda call: None if call.yes_no else call.answer(5)
+    effects = api.probe(evaluation, model="openai:/generous", works=1)
+    assert [conclusion(probe, effects).sound for probe in probes.probes()] == [None] * 3 + [False] * 2
+
+
+def test_failed_probes_are_errors_and_not_scores(evaluation, cli, provider):
+    provider.script = lambda call: "nonsense" if "famous" in call.text else None
+    result = cli("probe", evaluation, "--yes", "--works", 1)
+    assert (result.status, result.json["errors"]) == (1, 4)
+    assert "fame" not in {row["probe"] for row in result.json["effects"]}
+    assert "Probe at least one work" in cli("probe", evaluation, "--works", 0).error

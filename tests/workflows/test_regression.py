@@ -1,0 +1,132 @@
+"""Reference works as regression tests, and suggested rewrites."""
+
+import json
+
+import pytest
+
+from sanso import api
+from sanso.base.errors import SansoError
+from sanso.base.progress import Progress
+from sanso.domain.judge import Judge
+from sanso.domain.rubric import Rubric, edits, to_yaml
+from sanso.domain.works import Work
+from sanso.workflows.annotations import Annotations
+from sanso.workflows.models import open_provider
+from sanso.workflows.rewrite import Rewriter
+from sanso.workflows.sample.content import LANGUAGES, Sample
+from sanso.workflows.works import open_source
+from tests.support.works import import_run, make_works
+
+RUBRIC = Rubric.from_data({
+    "quality": {"criteria": {"clear": "Is it clear? ALWAYS 2", "vivid": "Is it vivid? ALWAYS 3"}},
+    "diagnostic": {"criteria": {"pace": "How fast is it?"}},
+})  # fmt: skip
+
+
+@pytest.fixture
+def run(store, experiment):
+    run = import_run(experiment)
+    reference = [Work("classic", "A classic opening.")]
+    api.import_works(reference, experiment=experiment, name="references", reference=True, attach_to=run.id)
+    return run
+
+
+@pytest.fixture
+def check(run, cli, tmp_path):
+    def run_checks(rubric=RUBRIC):
+        (tmp_path / "rubric.yaml").write_text(to_yaml(rubric))
+        return cli(
+            "check-references", run.id, "--rubric", tmp_path / "rubric.yaml", "--model", "openai:/judge"
+        )
+
+    return run_checks
+
+
+@pytest.mark.parametrize(
+    ("expectation", "status", "calls"),
+    [
+        (["--at-least", "4", "--criterion", "vivid"], "pass", 2),
+        (["--at-least", "4"], "fail", 2),
+        (["--at-most", "3"], "pass", 2),
+        (["--at-most", "3", "--criterion", "vivid"], "fail", 2),
+        (["--above-generated"], "pass", 8),
+        (["--above-generated", "--criterion", "clear"], "fail", 8),
+        (["--at-least", "1", "--criterion", "pace"], "unchecked", 2),
+    ],
+)
+def test_score_expectations(run, cli, check, provider, expectation, status, calls):
+    provider.script = lambda call: (
+        call.answer(4) if (call.criterion, call.text[2:9]) == ("vivid", "classic") else None
+    )
+    assert cli("expect", run.id, "classic", *expectation).status == 0
+    done = check()
+    assert [outcome["status"] for outcome in done.json["expectations"]] == [status]
+    assert (done.status, len(provider.take())) == (int(status != "pass"), calls)
+
+
+@pytest.mark.parametrize(("quote", "status"), [("lacks world-building", "fail"), ("made up", "unchecked")])
+def test_a_misjudgement_needs_its_words_and_is_checked_again_after_an_edit(
+    run, check, provider, quote, status
+):
+    def script(call):
+        if call.criterion:
+            return (
+                call.answer(rationale="It lacks world-building.") if "Demand a world" in call.prompt else None
+            )
+        found = "It lacks" in call.prompt
+        return json.dumps({"evidence": [quote] * found, "rationale": "", "score": "yes" if found else "no"})
+
+    provider.script = script
+    api.expect(run.id, "classic", "never", misjudgement="Faults the missing world.")
+    assert (check().status, len(provider.take())) == (0, 3)
+    assert (check().status, len(provider.take())) == (0, 0)
+    done = check(edits.set_value(RUBRIC, edits.text_place(RUBRIC, "vivid"), "Demand a world."))
+    (outcome,) = done.json["expectations"]
+    assert (done.status, outcome["status"]) == (1, status)
+    assert outcome["quotes"] == [{"criterion": "vivid", "quote": quote}] * (status == "fail")
+
+
+def test_nothing_to_check_or_a_failed_call_never_passes(run, check, provider):
+    assert "has an expectation" in check().error
+    api.expect(run.id, "classic", "at_least", score=1)
+    provider.script = lambda call: "No idea." if call.criterion == "vivid" else None
+    done = check()
+    assert (done.status, done.json["expectations"][0]["status"]) == (1, "unchecked")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_sample_reference_guards_another_misjudgement(language):
+    sample = Sample(language)
+    assert len({sample.guards[work.id] for work in sample.references}) == 3
+
+
+def test_a_rewrite_sees_no_held_out_work_and_is_measured_on_them_apart(store, experiment, provider):
+    run = api.import_works(make_works(24), experiment=experiment, name="works")
+    annotations = Annotations(store, run, open_source(store, run).works)
+    for work in annotations.works:
+        annotations.rate(work, "Ann", RUBRIC, {"clear": (4, f"Note on {work.id}.")})
+    for work in annotations.works:
+        if work.key in annotations.held_out:  # the largest disagreements, and the only faults but one
+            annotations.rate(work, "Ann", RUBRIC, {"clear": (5, "SECRET")})
+            annotations.audit(work, "Ann", RUBRIC, {"clear": ("invented", "SECRET")})
+    open_work = next(work for work in annotations.works if work.key not in annotations.held_out)
+    annotations.audit(open_work, "Ann", RUBRIC, {"clear": ("withholding", "Nothing is explained.")})
+    provider.script = lambda call: (
+        None if call.criterion else '{"reason": "Harsh.", "text": "Clear? ALWAYS 4"}'
+    )
+
+    rewriter = Rewriter(
+        annotations, Judge(RUBRIC, "openai:/judge"), "clear", open_provider("openai:/judge", store), 1
+    )
+    promised, suggestion = rewriter.estimate.calls, rewriter.suggest(0, Progress())
+    assert promised == len(provider.calls) == 49
+    (prompt,) = [call.prompt for call in provider.calls if not call.criterion]
+    assert "Note on w" in prompt and "Nothing is explained." in prompt and "SECRET" not in prompt
+    assert not any(work.text in prompt for work in annotations.works if work.key in annotations.held_out)
+    tuning, held = suggestion.effect.split(annotations.held_out)
+    assert [side.mean_gap for side in (*tuning, *held)] == [2, 0, 3, 1]
+
+    accepted = suggestion.apply(RUBRIC)
+    assert accepted.criteria["clear"].text == "Clear? ALWAYS 4"
+    with pytest.raises(SansoError, match="has changed since"):
+        suggestion.apply(accepted)
