@@ -8,11 +8,13 @@ import pytest
 
 from sanso import api
 from sanso.base.errors import SansoError
+from sanso.domain.identity import ModelIdentity
 from sanso.domain.judge import Judge
 from sanso.domain.rubric import preset
 from sanso.domain.usage import Usage
 from sanso.judging.plan import Plan
 from sanso.llm import prices
+from sanso.llm.batch import Batch
 from sanso.llm.budget import Budget, CapReached, spending
 from sanso.llm.price_list import listed_price
 from sanso.llm.prices import Price
@@ -35,7 +37,7 @@ def model(store):
 
 def requests_for(model, works=3):
     """Ten for each work."""
-    return Plan(Judge(preset("support-en"), model.model), make_works(works), model.answerer).requests
+    return Plan(Judge(preset("support-en"), model.model), make_works(works), model.identity).requests
 
 
 def until(condition):
@@ -68,25 +70,26 @@ def test_cost_counts_cached_and_reasoning_tokens_once(store, cli, provider):
 
 
 @pytest.mark.parametrize(
-    ("answerer", "listed"),
+    ("model", "identity", "listed"),
     [
-        ("o4-mini at https://api.openai.com/v1", True),
-        ("openai/o4-mini through http://localhost:5000", True),
-        ("o4-mini at http://localhost:8000/v1", False),
-        ("o4-mini-tuned at https://api.openai.com/v1", False),
-        ("openai/o4-mini, openai/gpt-4o through http://localhost:5000", False),
+        ("openai:/m", ModelIdentity("o4-mini", server="https://api.openai.com/v1"), True),
+        ("gateway:/m", ModelIdentity("openai/o4-mini"), True),
+        ("openai:/m", ModelIdentity("o4-mini", server="http://localhost:8000/v1"), False),
+        ("openai:/m", ModelIdentity("openai/o4-mini", server="http://localhost:8000/v1"), False),
+        ("openai:/m", ModelIdentity("o4-mini-tuned", server="https://api.openai.com/v1"), False),
+        ("gateway:/m", ModelIdentity("openai/o4-mini, openai/gpt-4o"), False),
     ],
 )
-def test_a_list_price_is_only_for_that_model_at_its_vendor(answerer, listed):
+def test_a_list_price_is_only_for_that_model_at_its_vendor(model, identity, listed):
     expected = Price(*listed_price("openai", "o4-mini")) if listed else None
-    assert prices.price_of(SimpleNamespace(model="openai:/m", answerer=answerer)) == expected
+    assert prices.price_of(SimpleNamespace(model=model, identity=identity)) == expected
 
 
 def test_the_estimate_learns_how_much_the_model_writes(model):
-    assert runner().estimate(requests_for(model)).cost(None) is None
-    assert runner().estimate(requests_for(model)).cost(CENT_A_CALL) == pytest.approx(30 * 0.15)
+    assert Batch(model, requests_for(model)).estimate().cost(None) is None
+    assert Batch(model, requests_for(model)).estimate().cost(CENT_A_CALL) == pytest.approx(30 * 0.15)
     runner().submit(model, requests_for(model, 1)).wait()
-    assert runner().estimate(requests_for(model)).cost(CENT_A_CALL) == pytest.approx(20 * 0.01)
+    assert Batch(model, requests_for(model)).estimate().cost(CENT_A_CALL) == pytest.approx(20 * 0.01)
 
 
 @pytest.mark.parametrize("written", [20, 3000], ids=["cheaper than expected", "dearer than expected"])

@@ -15,12 +15,12 @@ PARTS = {
     "schema": st.none() | st.permutations(["evidence", "rationale", "score"]).map(dict.fromkeys),
     "parameters": st.dictionaries(text, value, max_size=2).map(lambda found: dict(sorted(found.items()))),
     "repeat": st.integers(0, 11),
-    "answerer": text,
+    "identity": text,
 }
 
 
-def key(system, work, question, schema, parameters, repeat, answerer):
-    return Request(Subject(system, work), Question(question, schema, parameters), repeat).key(answerer)
+def key(system, work, question, schema, parameters, repeat, identity):
+    return Request(Subject(system, work), Question(question, schema, parameters), repeat).key(identity)
 
 
 @seeded

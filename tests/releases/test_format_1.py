@@ -51,4 +51,4 @@ def test_it_opens_whole(home):
     assert frozen.load_frozen(store, "frozen").judge.rubric == evaluation.rubric
     history = drafts.Draft(f"{store.name} 1", preset("blank")).history()
     assert (history.steps[0].rubric, history.head.rubric.task) == (evaluation.rubric, "下書き")
-    assert own_price(SimpleNamespace(answerer="scripted at http://127.0.0.1:43173/v1", model="")).output == 2
+    assert own_price(SimpleNamespace(identity="scripted at http://127.0.0.1:43173/v1", model="")).output == 2

@@ -21,7 +21,7 @@ def start(works=1, criteria=1, model="openai:/m", store=None, parameters=None, c
     """The plan and its running job. `works` is a list or a count."""
     provider = open_provider(model, store)
     judge = Judge(rubric_of(criteria), model, parameters=parameters or {})
-    plan = Plan(judge, make_works(works) if isinstance(works, int) else works, provider.answerer)
+    plan = Plan(judge, make_works(works) if isinstance(works, int) else works, provider.identity)
     return plan, runner().submit(provider, plan.requests, concurrency=concurrency)
 
 

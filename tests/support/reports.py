@@ -53,7 +53,7 @@ def evaluated(store, scores, name="v1", works=None, rubric=RUBRIC, model="openai
     source = open_source(store, write_works(store, experiment, name, own), attached)
     verdicts = [verdicts_of(work, *row) for work, row in zip(source.works, scores, strict=True)]
     judge = Judge(rubric, model, ("question",))
-    run = write_evaluation(store, source.contents, judge, source.works, verdicts, answerer=model, **options)
+    run = write_evaluation(store, source.contents, judge, source.works, verdicts, **options)
     return read_evaluation(store, get_run(store, run.id))
 
 

@@ -183,15 +183,7 @@ class Comparison:
     @cached_property
     def earlier_names(self) -> dict[str, str]:
         """For each criterion and check that is in the same layer on both sides, its name in `before`."""
-        old, new = self.before.rubric, self.after.rubric
-        earlier = {now: name for name in old.layers if (now := new.current_name(name))}
-        if old.checks.max_characters and new.checks.max_characters:
-            earlier[new.checks.length_name] = old.checks.length_name
-        return {
-            name: earlier[name]
-            for name, layer in new.layers.items()
-            if name in earlier and old.layers[earlier[name]] == layer and self.kind != "refused"
-        }
+        return {} if self.kind == "refused" else self.after.rubric.earlier_names(self.before.rubric)
 
     def _grids(self, layer: Layer) -> Grids:
         names = {n: was for n, was in self.earlier_names.items() if self.after.rubric.layers[n] == layer}

@@ -1,16 +1,17 @@
 """Whether two evaluations were judged alike, and exactly how they were not."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from sanso.base.i18n import _, ngettext
 from sanso.domain.evaluation import Evaluation
-from sanso.domain.judge import Judge, context_of, upstream
+from sanso.domain.judge import Judge, context_of
 from sanso.domain.pairing import Pair
 from sanso.domain.rubric import Rubric
 from sanso.domain.rubric.diff import changes
-from sanso.domain.works import TOOL_STEPS, Work, as_text, counted, loose
+from sanso.domain.rubric.edits import set_value
+from sanso.domain.works import TOOL_STEPS, Work, as_text, counted
 
 
 class Difference(NamedTuple):
@@ -21,6 +22,7 @@ class Difference(NamedTuple):
 
 
 def judge_differences(before: Evaluation, after: Evaluation) -> list[Difference]:
+    """Names each part in which the judges' fingerprints differ."""
     found = rubric_differences(before.rubric, after.rubric)
     sides = before, after
     parts = [
@@ -30,13 +32,13 @@ def judge_differences(before: Evaluation, after: Evaluation) -> list[Difference]
     if before.origin == after.origin == "judged":
         parts.append(Difference("prompt", _("Sanso's judge prompt"), *(str(s.prompt_version) for s in sides)))
     # A field that one judge was allowed, but that no work has, was seen by neither.
-    if _allowed(before.judge) != _allowed(after.judge):
+    if before.judge.chosen_inputs != after.judge.chosen_inputs:
         parts.append(Difference("inputs", _("Inputs that the judge sees"), *map(_fields_seen, sides)))
     return found + [part for part in parts if part.before != part.after]
 
 
 def rubric_differences(old: Rubric, new: Rubric) -> list[Difference]:
-    if _as_judged(old) != _as_judged(new):
+    if _without_limit(old) != _without_limit(new):
         return [Difference("rubric", *change) for change in changes(old, new)]
     limits = [as_text(rubric.checks.max_characters) for rubric in (old, new)]
     return [Difference("length", _("Length limit"), *limits)] if limits[0] != limits[1] else []
@@ -75,12 +77,8 @@ def _values_seen(evaluation: Evaluation, works: Sequence[Work]) -> dict[str, set
 
 
 def _model(evaluation: Evaluation) -> str:
-    model, behind = evaluation.judge.model, upstream(evaluation.answerer)
+    model, behind = evaluation.judge.model, evaluation.judge.identity
     return f"{model} ({behind})" if evaluation.origin == "judged" else evaluation.provenance
-
-
-def _allowed(judge: Judge) -> set[str]:
-    return set(map(loose, judge.inputs)) - set(map(loose, judge.rubric.context))
 
 
 def _fields_seen(evaluation: Evaluation) -> str:
@@ -88,15 +86,5 @@ def _fields_seen(evaluation: Evaluation) -> str:
     return ", ".join(sorted({name for work in works for name in evaluation.judge.visible_inputs(work)}))
 
 
-def _as_judged(rubric: Rubric) -> dict[str, Any]:
-    """The rubric without what no model reads: names for people, and the length limit."""
-
-    def parts() -> Iterator[tuple[str, Any]]:
-        yield "opening", (rubric.task, rubric.language, rubric.checks.non_empty)
-        yield "context", {name: field.model_dump(exclude={"label"}) for name, field in rubric.context.items()}
-        for name, criterion in rubric.criteria.items():
-            layer = rubric.layers[name]
-            section = rubric.section(layer)
-            yield f"{layer} {name}", (section.scale, section.anchors, criterion.text, criterion.when)
-
-    return dict(parts())
+def _without_limit(rubric: Rubric) -> str:
+    return set_value(rubric, ("checks", "max_characters"), None).fingerprint

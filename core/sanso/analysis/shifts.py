@@ -21,24 +21,8 @@ Sides: TypeAlias = tuple[Results, Results]
 
 def affected(old: Rubric, new: Rubric) -> dict[str, str]:
     """The criteria and checks that the judge now reads differently, each with its earlier name."""
-    earlier = {now: name for name in old.layers if (now := new.current_name(name))}
-    if old.checks.max_characters and new.checks.max_characters:
-        earlier[new.checks.length_name] = old.checks.length_name
-
-    def reading(rubric: Rubric, name: str) -> object:
-        if name not in rubric.criteria:
-            return name
-        section, criterion = rubric.section(rubric.layers[name]), rubric.criteria[name]
-        shared = (rubric.task, rubric.language, rubric.context, section.scale, section.anchors)
-        return name, criterion.text, criterion.when, shared
-
     return {
-        name: earlier[name]
-        for name, layer in new.layers.items()
-        # A score in another layer means something else, so it has no "before".
-        if name in earlier
-        and old.layers[earlier[name]] == layer
-        and reading(old, earlier[name]) != reading(new, name)
+        name: was for name, was in new.earlier_names(old).items() if old.reading(was) != new.reading(name)
     }
 
 

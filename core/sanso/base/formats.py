@@ -3,7 +3,7 @@
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 
-FORMAT = 1
+FORMAT = 2
 
 
 def require_readable(version: str | int | None, what: str) -> None:

@@ -28,7 +28,7 @@ C = TypeVar("C", bound=Calls)
 
 class Progress:
     def __init__(self) -> None:
-        self.job: Calls | None = None
+        self.batch: Calls | None = None
         self.saved = self.to_save = self.read = 0
         self._bytes = (0, 0)
         self._cancelled = False
@@ -38,14 +38,14 @@ class Progress:
         parts = [
             self._bytes,
             (self.saved, self.to_save),
-            (len(self.job.outcomes), self.job.total) if self.job else (0, 0),
+            (len(self.batch.outcomes), self.batch.total) if self.batch else (0, 0),
         ]
         shares = [done / total for done, total in parts if total]
         return sum(shares) / len(shares) if shares else 0.0
 
     @property
     def summary(self) -> str:
-        parts = [self.job.summary] if self.job else []
+        parts = [self.batch.summary] if self.batch else []
         if self.to_save:
             parts.append(_("{done:,} of {total:,} works saved", done=self.saved, total=self.to_save))
         if self._bytes[1]:
@@ -58,16 +58,16 @@ class Progress:
         if self._cancelled:
             raise SansoError(_("The download was cancelled."))
 
-    def follow(self, job: C) -> C:
-        self.job = job
+    def follow(self, batch: C) -> C:
+        self.batch = batch
         if self._cancelled:
-            job.cancel()
-        return job
+            batch.cancel()
+        return batch
 
     def cancel(self) -> None:
         self._cancelled = True
-        if self.job:
-            self.job.cancel()
+        if self.batch:
+            self.batch.cancel()
 
     def raise_if_cancelled(self) -> None:
         if self._cancelled:

@@ -65,8 +65,13 @@ def freeze(arguments: argparse.Namespace) -> int:
         **_model(arguments),
     )
     judge = frozen.judge
-    say(f"Frozen: {judge.model} ({judge.answerer}) · {len(frozen.works):,} works · {frozen.standing}")
-    data = {"name": frozen.name, "model": judge.model, "answerer": judge.answerer, "works": len(frozen.works)}
+    say(f"Frozen: {judge.model} ({judge.identity}) · {len(frozen.works):,} works · {frozen.standing}")
+    data = {
+        "name": frozen.name,
+        "model": judge.model,
+        "answerer": str(judge.identity),
+        "works": len(frozen.works),
+    }
     emit(arguments, data | {"baseline": frozen.baseline, "calibration": frozen.calibration}, frozen.name)
     return 0
 

@@ -17,8 +17,6 @@ from sanso.domain.works import Work
 class Evaluation:
     run: Run
     judge: Judge
-    answerer: str
-    """Who really answered under the judge's model name."""
     origin: Origin
     repeats: int
     works: list[Work]

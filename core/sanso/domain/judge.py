@@ -3,15 +3,16 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
+from sanso.base.digests import digest
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
+from sanso.domain.identity import ModelIdentity
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work, as_text, loose
 
-THROUGH = " through "
-"""In an answerer, what stands between a gateway's upstream model and its address."""
 _SET_BY_SANSO = ("model", "messages", "response_format", "stream", "n", "api_key")
 
 
@@ -21,8 +22,8 @@ class Judge:
     model: str
     inputs: tuple[str, ...] = ()
     parameters: Mapping[str, Any] = field(default_factory=dict)
-    answerer: str = ""
-    """Who must be behind the model's name, if that is fixed."""
+    identity: ModelIdentity | None = None
+    """Who answers under the model's name. Once it is set, any other model is refused."""
     frozen_as: str = field(default="", compare=False)
     """The name of the frozen judge that this is."""
 
@@ -30,16 +31,27 @@ class Judge:
         if reserved := [name for name in self.parameters if name in _SET_BY_SANSO]:
             raise SansoError(_("Sanso sets {name} itself. Remove it from the parameters.", name=reserved[0]))
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all that can change a verdict. Two judges are the same judge exactly if it is equal."""
+        return digest(
+            self.rubric.fingerprint,
+            self.model,
+            str(self.identity),
+            dict(self.parameters),
+            sorted(self.chosen_inputs),
+        )
+
+    @property
+    def chosen_inputs(self) -> set[str]:
+        """Without context fields, which every judge gets anyway."""
+        context = set(map(loose, self.rubric.context))
+        return {name for name in self.inputs if loose(name) not in context}
+
     def visible_inputs(self, work: Work) -> dict[str, str]:
         """The chosen inputs that this work has, sorted so that their order cannot change a prompt."""
-        context = set(map(loose, self.rubric.context))
-        chosen = sorted(name for name in self.inputs if loose(name) not in context)
+        chosen = sorted(self.chosen_inputs)
         return {name: text for name in chosen if (text := as_text(work.inputs.get(name))).strip()}
-
-
-def upstream(answerer: str) -> str:
-    """Who answers, without the gateway's address: one MLflow can be reached under several."""
-    return answerer.partition(THROUGH)[0]
 
 
 def read_parameters(settings: Iterable[str]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
@@ -16,7 +16,9 @@ class JudgeNote(TypedDict):
     model: str
     inputs: list[str]
     parameters: dict[str, Any]
-    answerer: str
+    identity: dict[str, str]
+    cache_name: NotRequired[str]
+    """What stood for the model in its requests' keys, if that is not its identity's text."""
     origin: Origin
     repeats: int
 
@@ -25,7 +27,7 @@ class GenerationNote(TypedDict):
     model: str
     parameters: dict[str, Any]
     system: str
-    answerer: str
+    identity: dict[str, str]
     source: str
 
 

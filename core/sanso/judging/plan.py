@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sanso.base.digests import digest
 from sanso.base.i18n import _, ngettext, speaking
+from sanso.domain.identity import ModelIdentity
 from sanso.domain.judge import Judge, context_of
 from sanso.domain.rubric import Layer, Rubric
 from sanso.domain.verdicts import Verdict
@@ -32,10 +33,15 @@ class Call(NamedTuple):
 
 
 class Plan:
-    """One call per work, criterion and repeat. `answerer` identifies the model behind the judge."""
+    """One call per work, criterion and repeat."""
 
     def __init__(
-        self, judge: Judge, works: Sequence[Work], answerer: str, repeats: int = 1, only: Only | None = None
+        self,
+        judge: Judge,
+        works: Sequence[Work],
+        identity: ModelIdentity,
+        repeats: int = 1,
+        only: Only | None = None,
     ) -> None:
         self.judge, self.works, self.repeats = judge, works, repeats
         rubric = judge.rubric
@@ -50,7 +56,7 @@ class Plan:
                 for repeat in (range(repeats) if only is None else only.get((work.key, name), ()))
             ]
             self.calls[work.key] = [
-                Call(work.key, rubric.layers[name], name, request, request.key(answerer))
+                Call(work.key, rubric.layers[name], name, request, request.key(identity))
                 for name, request in requests
             ]
 
@@ -59,10 +65,13 @@ class Plan:
         """By key. Works that read the same to the judge share their requests."""
         return {call.key: call.request for calls in self.calls.values() for call in calls}
 
-    @property
-    def digest(self) -> str:
-        """Equal for two plans only if they ask the same model exactly the same."""
-        return digest(sorted(self.requests))
+    def digest(self, cache_name: str = "") -> str:
+        """Equal for two plans only if they ask the same model exactly the same.
+
+        `cache_name` is what stood for the model in an earlier release's keys.
+        """
+        requests = self.requests
+        return digest(sorted([r.key(cache_name) for r in requests.values()] if cache_name else requests))
 
     def verdicts_of(self, work: Work, outcomes: Mapping[str, Reply | Failure]) -> list[Verdict]:
         """A work's verdicts so far. A call with no outcome yet has none."""

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
-from sanso.base.formats import FORMAT
 from sanso.domain.usage import Usage
 from sanso.llm.request import Reply
 
@@ -25,7 +24,7 @@ class Cache:
     """Memory in front of SQLite. If the disk fails, replies stay in memory and judging goes on."""
 
     def __init__(self, folder: Path) -> None:
-        self._file = folder / f"cache-{FORMAT}.db"
+        self._file = folder / "cache-1.db"  # the number goes up only if its table changes
         self._lock = threading.Lock()
         self._memory: LRUCache[str, Reply] = LRUCache(50_000)
         self._connection: sqlite3.Connection | None = None

@@ -1,8 +1,8 @@
 """A provider that charges every call, retries included, to a job's budget."""
 
-from sanso.llm.job import Job
 from sanso.llm.providers.base import Provider, ProviderError
 from sanso.llm.request import Reply, Request
+from sanso.llm.running import RunningBatch
 
 
 class Withheld(Exception):
@@ -10,16 +10,17 @@ class Withheld(Exception):
 
 
 class Metered:
-    def __init__(self, provider: Provider, job: Job) -> None:
-        self.model, self.answerer = provider.model, provider.answerer
+    def __init__(self, provider: Provider, batch: RunningBatch) -> None:
+        self.model, self.identity = provider.model, provider.identity
         self.capacity, self.takes_schema = provider.capacity, provider.takes_schema
-        self._provider, self._job = provider, job
+        self.former_names = provider.former_names
+        self._provider, self._batch = provider, batch
 
     async def send(self, request: Request) -> Reply:
-        job = self._job
-        if not await job.budget.wait_for_room() or job.stopped:
+        batch = self._batch
+        if not await batch.budget.wait_for_room() or batch.stopped:
             raise Withheld
-        with job.budget.call(request, job.price) as charge:
+        with batch.budget.call(request, batch.price) as charge:
             try:
                 reply = await self._provider.send(request)
             except ProviderError as error:

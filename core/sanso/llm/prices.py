@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 import threading
 import uuid
 from dataclasses import asdict, dataclass
@@ -16,8 +15,7 @@ from sanso.domain.usage import Usage
 from sanso.llm.price_list import listed_price
 from sanso.llm.providers.base import Provider
 
-_AT_OPENAI = re.compile(r"(?P<model>\S+) at https://api\.(?P<vendor>openai)\.com/v1")
-_THROUGH_GATEWAY = re.compile(r"(?P<vendor>[\w-]+)/(?P<model>\S+) through \S+")
+_OPENAI = "https://api.openai.com/v1"
 _saving = threading.Lock()
 
 
@@ -55,7 +53,7 @@ def price_of(provider: Provider) -> Price | None:
 
 def own_price(provider: Provider) -> Price | None:
     """Kept by who answers, so a gateway endpoint that is repointed does not keep its old price."""
-    price: Price | None = _read()["prices"].get(provider.answerer)
+    price: Price | None = _read()["prices"].get(str(provider.identity))
     return price
 
 
@@ -63,8 +61,12 @@ def list_price(provider: Provider) -> Price | None:
     """From MLflow's list. Another server may charge anything for a model of the same name."""
     if provider.model.startswith("local:"):
         return Price(0, 0)
-    match = _AT_OPENAI.fullmatch(provider.answerer) or _THROUGH_GATEWAY.fullmatch(provider.answerer)
-    rates = listed_price(match["vendor"], match["model"]) if match else None
+    identity, rates = provider.identity, None
+    if identity.server == _OPENAI:
+        rates = listed_price("openai", identity.name)
+    elif provider.model.startswith("gateway:"):
+        vendor, _slash, model = identity.name.partition("/")
+        rates = listed_price(vendor, model)
     return Price(*rates) if rates else None
 
 
@@ -72,7 +74,7 @@ def set_price(provider: Provider, price: Price | None) -> None:
     """None goes back to the list price."""
     with _saving:
         saved = _read()
-        _write(saved | {"prices": saved["prices"] | {provider.answerer: price}})
+        _write(saved | {"prices": saved["prices"] | {str(provider.identity): price}})
 
 
 def saved_cap() -> float | None:
@@ -105,7 +107,8 @@ def _read() -> dict[str, Any]:
     try:
         saved = json.loads(file.read_bytes())
         require_readable(saved["format"], str(file))
-        prices = {name: Price(**rates) for name, rates in saved["prices"].items()}
+        # In format 1, the name of a gateway's model went on with MLflow's address.
+        prices = {name.partition(" through ")[0]: Price(**rates) for name, rates in saved["prices"].items()}
         return {"cap": checked_cap(saved["cap"]), "prices": prices}
     except FileNotFoundError:
         return {"cap": None, "prices": {}}

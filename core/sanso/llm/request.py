@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from sanso.base.digests import digest
+from sanso.domain.identity import ModelIdentity
 from sanso.domain.usage import Usage
 
 
@@ -69,9 +70,9 @@ class Request(NamedTuple):
         system = [{"role": "system", "content": self.subject.system}] if self.subject.system else []
         return [*system, {"role": "user", "content": self.subject.text + self.question.text}]
 
-    def key(self, answerer: str) -> str:
+    def key(self, identity: ModelIdentity | str) -> str:
         """Identifies the whole request and who answers it."""
-        parts = f"{self.subject.digest} {self.question.digest} {self.repeat} {answerer}"
+        parts = f"{self.subject.digest} {self.question.digest} {self.repeat} {identity}"
         return hashlib.sha256(parts.encode()).hexdigest()
 
 

@@ -8,9 +8,9 @@ from collections import Counter
 from sanso.base.errors import redact
 from sanso.base.text import storable
 from sanso.llm.gate import Gate
-from sanso.llm.job import Job
 from sanso.llm.providers.base import Provider, ProviderError, Trouble
 from sanso.llm.request import Failure, Reply, Request, Unreadable
+from sanso.llm.running import RunningBatch
 
 ATTEMPTS = {Trouble.REJECTED: 1, Trouble.UNREADABLE: 3, Trouble.TRANSIENT: 5, Trouble.UNREACHABLE: 3}
 FIRST_PAUSE = 0.5
@@ -21,7 +21,7 @@ _LONGEST_RAW = 4000
 
 
 async def ask(
-    provider: Provider, gate: Gate, job: Job, request: Request, priority: int
+    provider: Provider, gate: Gate, batch: RunningBatch, request: Request, priority: int
 ) -> Reply | Failure | None:
     """The request's outcome, or None if the job stopped first."""
     began, tries = time.monotonic(), Counter[Trouble]()
@@ -29,9 +29,9 @@ async def ask(
         # A call that was turned away goes before those that have not been tried.
         await gate.enter(2 * priority - bool(tries))
         try:
-            if job.stopped:
+            if batch.stopped:
                 return None
-            return await _attempt(provider, gate, job, request)
+            return await _attempt(provider, gate, batch, request)
         except ProviderError as raised:
             error = raised
             tries[error.trouble] += 1
@@ -42,8 +42,8 @@ async def ask(
         finally:
             gate.leave()
         exhausted = error.trouble in ATTEMPTS and tries[error.trouble] >= ATTEMPTS[error.trouble]
-        if _stops_job(error.trouble, exhausted, job, gate, began):
-            job.stop(error)
+        if _stops_batch(error.trouble, exhausted, batch, gate, began):
+            batch.stop(error)
             return None
         if exhausted or tries[Trouble.BUSY] > 1000:
             return Failure(str(error), storable(redact(error.raw))[:_LONGEST_RAW])
@@ -51,7 +51,7 @@ async def ask(
             await asyncio.sleep(pause)
 
 
-async def _attempt(provider: Provider, gate: Gate, job: Job, request: Request) -> Reply:
+async def _attempt(provider: Provider, gate: Gate, batch: RunningBatch, request: Request) -> Reply:
     try:
         reply = await provider.send(request)
         try:
@@ -60,15 +60,15 @@ async def _attempt(provider: Provider, gate: Gate, job: Job, request: Request) -
             raise ProviderError(Trouble.UNREADABLE, str(error), reply.text, reply.usage) from None
     except ProviderError as error:
         if error.usage is not None:
-            job.paid(error.usage)
+            batch.paid(error.usage)
             gate.answered()
         raise
-    job.paid(reply.usage)
+    batch.paid(reply.usage)
     gate.answered()
     return reply
 
 
-def _stops_job(trouble: Trouble, exhausted: bool, job: Job, gate: Gate, began: float) -> bool:
+def _stops_batch(trouble: Trouble, exhausted: bool, batch: RunningBatch, gate: Gate, began: float) -> bool:
     silent = gate.last_answer < began  # nothing has been answered since this request's first try
     match trouble:
         case Trouble.BUSY:
@@ -76,5 +76,5 @@ def _stops_job(trouble: Trouble, exhausted: bool, job: Job, gate: Gate, began: f
         case Trouble.UNREACHABLE:
             return exhausted and silent
         case Trouble.TRANSIENT:
-            return exhausted and silent and job.errors >= HOPELESS_ERRORS
+            return exhausted and silent and batch.errors >= HOPELESS_ERRORS
     return trouble is Trouble.FATAL

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from statistics import fmean
 
 from sanso.base.digests import digest
@@ -11,6 +11,7 @@ from sanso.base.errors import SansoError
 from sanso.base.i18n import _, speaking
 from sanso.base.progress import Progress
 from sanso.domain.evaluation import Evaluation
+from sanso.domain.identity import ModelIdentity
 from sanso.domain.judge import Judge, context_of
 from sanso.domain.rubric import Rubric
 from sanso.domain.runs import JudgeNote, Notes, Origin, Run
@@ -32,7 +33,6 @@ def write_evaluation(
     works: Sequence[Work],
     verdicts: Iterable[Sequence[Verdict]],
     *,
-    answerer: str,
     origin: Origin = "judged",
     repeats: int = 1,
     name: str | None = None,
@@ -45,7 +45,7 @@ def write_evaluation(
         "model": judge.model,
         "inputs": list(judge.inputs),
         "parameters": dict(judge.parameters),
-        "answerer": answerer,
+        "identity": asdict(judge.identity or ModelIdentity(judge.model)),
         "origin": origin,
         "repeats": repeats,
     }
@@ -103,18 +103,28 @@ def read_evaluation(
             verdicts += _completed(said, work, rubric, snapshot["origin"])
     if len(contents.works) < min(run.size, first or run.size):
         raise SansoError(_("Traces of the run {name} were deleted in MLflow. Evaluate again.", name=run.name))
-    details = (snapshot["answerer"], snapshot["origin"], snapshot["repeats"])
     return Evaluation(
-        run, judge, *details, contents.works, to_frame(verdicts), unusable=run.notes.get("unusable", 0)
+        run=run,
+        judge=judge,
+        origin=snapshot["origin"],
+        repeats=snapshot["repeats"],
+        works=contents.works,
+        verdicts=to_frame(verdicts),
+        unusable=run.notes.get("unusable", 0),
     )
 
 
 def judge_of(run: Run) -> Judge:
     """The judge of one of Sanso's evaluations, without reading its traces."""
     snapshot = run.notes["judge"]
-    rubric = Rubric.from_data(snapshot["rubric"])
-    inputs, frozen_as = tuple(snapshot["inputs"]), run.notes.get("frozen", "")
-    return Judge(rubric, snapshot["model"], inputs, snapshot["parameters"], frozen_as=frozen_as)
+    return Judge(
+        rubric=Rubric.from_data(snapshot["rubric"]),
+        model=snapshot["model"],
+        inputs=tuple(snapshot["inputs"]),
+        parameters=snapshot["parameters"],
+        identity=ModelIdentity(**snapshot["identity"]),
+        frozen_as=run.notes.get("frozen", ""),
+    )
 
 
 def _completed(said: list[Verdict], work: Work, rubric: Rubric, origin: Origin) -> list[Verdict]:

@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from sanso.base.errors import SansoError
 from sanso.base.formats import FORMAT, require_readable
 from sanso.base.i18n import _
 from sanso.domain.frozen import FrozenJudge
-from sanso.domain.judge import THROUGH, Judge, upstream
+from sanso.domain.identity import ModelIdentity
+from sanso.domain.judge import Judge
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work
-from sanso.store import registry
+from sanso.store import format_1, registry
 from sanso.store.connection import NotFound, Store
 
 KIND = "judge"
@@ -51,7 +53,7 @@ def save_frozen(
     data = {
         "format": FORMAT,
         "model": judge.model,
-        "answerer": upstream(judge.answerer),
+        "identity": asdict(judge.identity or ModelIdentity(judge.model)),
         "parameters": dict(judge.parameters),
         "inputs": judge.inputs,
         "dataset": [piece.number for piece in pieces],
@@ -82,16 +84,19 @@ def load_frozen(store: Store, reference: str) -> FrozenJudge:
         raise NotFound(_("There is no frozen judge named {name}.", name=reference))
     pieces = {piece.number: piece.text for piece in registry.list_versions(store, _dataset_name(name))}
     try:
-        data = json.loads(first.text)
+        data = format_1.with_identity(json.loads(first.text))
         require_readable(data["format"], name)
         rows = json.loads("".join(pieces[number] for number in data["dataset"]))
     except (ValueError, LookupError, TypeError):
         raise SansoError(_("Part of the frozen judge {name} was deleted in MLflow.", name=name)) from None
-    model, answerer = data["model"], data["answerer"]
-    if model.startswith("gateway:"):
-        answerer = f"{answerer}{THROUGH}{store.address}"
-    rubric = Rubric.from_data(data["rubric"])
-    judge = Judge(rubric, model, tuple(data["inputs"]), data["parameters"], answerer, name)
+    judge = Judge(
+        rubric=Rubric.from_data(data["rubric"]),
+        model=data["model"],
+        inputs=tuple(data["inputs"]),
+        parameters=data["parameters"],
+        identity=ModelIdentity(**data["identity"]),
+        frozen_as=name,
+    )
     works = [
         Work(row["id"], "", row["inputs"], row["title"], row["reference"], row["trace"], row["context"])
         for row in rows

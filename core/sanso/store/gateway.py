@@ -7,6 +7,7 @@ from mlflow.utils.credentials import get_default_host_creds
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
+from sanso.domain.identity import ModelIdentity
 from sanso.store.connection import Store, reads
 
 
@@ -27,7 +28,7 @@ def endpoints(store: Store) -> dict[str, str]:
     }
 
 
-def upstream_of(store: Store, name: str) -> str:
+def identity_of(store: Store, name: str) -> ModelIdentity:
     if not store.is_server:
         raise SansoError(
             _("A gateway model needs an MLflow server. Connect to one, or choose another model.")
@@ -41,7 +42,7 @@ def upstream_of(store: Store, name: str) -> str:
                 known=", ".join(known) or _("none"),
             )
         )
-    return f"{known[name]} through {store.address}"
+    return ModelIdentity(known[name])
 
 
 def access(store: Store) -> tuple[str, str | None, str | bool]:

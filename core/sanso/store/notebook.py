@@ -73,9 +73,7 @@ def read_notebook_evaluation(
         to_frame([*verdicts.values(), *missing]),
         [name for name in names if placed[name] is None],
     )
-    return Evaluation(
-        run, judge, model, "notebook", 1, contents.works, frame, unplaced, len(contents.unusable)
-    )
+    return Evaluation(run, judge, "notebook", 1, contents.works, frame, unplaced, len(contents.unusable))
 
 
 def _rubric(

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from sanso.base.formats import FORMAT
 from sanso.domain.runs import Notes
+from sanso.store import format_1
 
 EVALUATION_TAGS = {"mlflow.runType": "genai_evaluate"}
 _PLAIN = ("format", "kind", "sample", "source_run", "frozen", "requests")
@@ -36,7 +37,9 @@ def read_notes(tags: Mapping[str, str]) -> tuple[Notes, tuple[str, ...]]:
             continue
         try:
             notes[name] = tags[tag] if name in _PLAIN else json.loads(_whole(tags, tag))
-        except (ValueError, LookupError):
+            if name in ("judge", "generation"):
+                notes[name] = format_1.with_identity(notes[name])
+        except (ValueError, LookupError, TypeError):
             damaged.append(tag)
     return cast(Notes, notes), tuple(damaged)
 

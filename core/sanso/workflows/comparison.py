@@ -11,9 +11,11 @@ from sanso.base.i18n import _
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.pairing import pairing_fields
 from sanso.domain.prompts import Version
+from sanso.domain.runs import Run
 from sanso.domain.works import counted
 from sanso.store import Store, registry
 from sanso.store.connection import NotFound
+from sanso.store.evaluations import judge_of
 from sanso.views.comparison import text as comparison_text
 
 
@@ -34,6 +36,15 @@ def compare_all(evaluations: Sequence[Evaluation], pair_on: Sequence[str] | None
     """Each of the others against the first."""
     baseline, *others = evaluations
     return [compare(baseline, other, pair_on, len(others)) for other in others]
+
+
+def same_judge(first: Run, second: Run) -> bool:
+    """As far as the runs' notes tell. They tell nothing of notebooks' judges, so those are taken as alike."""
+    with suppress(SansoError):  # a newer Sanso's rubric
+        return (
+            len({judge_of(run).fingerprint if "judge" in run.notes else None for run in (first, second)}) == 1
+        )
+    return False
 
 
 def prompt_versions(store: Store, comparison: Comparison) -> tuple[list[Version], list[Version]]:

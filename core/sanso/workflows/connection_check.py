@@ -9,9 +9,9 @@ from sanso.domain.judge import Judge
 from sanso.domain.works import Work
 from sanso.judging.prompt import question_for, subject_for
 from sanso.judging.reply import is_bare_json
+from sanso.llm.batch import Batch
 from sanso.llm.providers import Provider
 from sanso.llm.request import Failure, Question, Reply, Request, Subject
-from sanso.llm.runner import runner
 
 _WORK = Work("check", "The ferry left at dawn. Mara counted the passengers twice, and got two answers.")
 
@@ -49,6 +49,6 @@ def check_connection(judge: Judge, provider: Provider) -> ConnectionCheck:
 def _ask_afresh(provider: Provider, request: Request) -> Reply | Failure:
     key = uuid.uuid4().hex  # a cached reply would prove nothing
     try:
-        return runner().submit(provider, {key: request}, urgent=True).wait_for([key])[key]
+        return Batch(provider, {key: request}).run().outcomes[key]
     except SansoError as error:
         return Failure(str(error))

@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
@@ -13,11 +13,12 @@ from sanso.domain.judge import Judge
 from sanso.domain.usage import Usage
 from sanso.domain.verdicts import Verdict
 from sanso.judging.plan import Plan
+from sanso.llm.batch import Batch
 from sanso.llm.budget import current_budget
-from sanso.llm.job import Job
 from sanso.llm.prices import price_of
 from sanso.llm.request import Reply
 from sanso.llm.runner import runner
+from sanso.llm.running import RunningBatch
 from sanso.store import Store
 from sanso.store.evaluations import write_evaluation
 from sanso.workflows.models import provider_for
@@ -57,20 +58,22 @@ def evaluate(
         raise SansoError(_("Repeats must be at least 1."))
     progress, started = progress or Progress(), time.monotonic()
     provider = provider_for(judge, store)
-    plan = Plan(judge, source.works, provider.answerer, repeats)
-    if runner().estimate(plan.requests).calls:  # before there is a run to leave unfinished
+    judge = replace(judge, identity=provider.identity)
+    plan = Plan(judge, source.works, provider.identity, repeats)
+    batch = Batch(provider, plan.requests)
+    if batch.estimate().calls:  # before there is a run to leave unfinished
         current_budget().require_enforceable(price_of(provider), provider.model)
     progress.to_save = len(plan.works)
     errors = 0
-    job: Job | None = None
+    running: RunningBatch | None = None
 
     def verdicts() -> Iterator[list[Verdict]]:
-        nonlocal errors, job
+        nonlocal errors, running
         # Started only once the run exists, so nothing is paid for if MLflow refuses to write.
-        job = progress.follow(runner().submit(provider, plan.requests, concurrency=concurrency))
+        running = progress.follow(batch.start(concurrency=concurrency))
         for work in plan.works:
             progress.raise_if_cancelled()
-            said = plan.verdicts_of(work, job.wait_for([call.key for call in plan.calls[work.key]]))
+            said = plan.verdicts_of(work, running.wait_for([call.key for call in plan.calls[work.key]]))
             errors += sum(verdict.status == "error" for verdict in said)
             yield said
             progress.saved += 1
@@ -82,33 +85,33 @@ def evaluate(
             judge,
             plan.works,
             verdicts(),
-            answerer=provider.answerer,
             repeats=repeats,
             name=name,
-            notes={"requests": plan.digest},
+            notes={"requests": plan.digest()},
         )
     finally:
-        if progress.job:
-            progress.job.cancel()  # stops the spending if the run failed half-way
+        if progress.batch:
+            progress.batch.cancel()  # stops the spending if the run failed half-way
     seconds = time.monotonic() - started
-    assert job is not None
+    assert running is not None
     left_out = len(source.contents.unusable)
     return Evaluated(
         run.id,
         len(plan.works),
         left_out,
-        job.calls,
-        job.cached,
+        running.calls,
+        running.cached,
         errors,
         round(seconds, 2),
-        job.usage,
-        job.cost,
+        running.usage,
+        running.cost,
     )
 
 
 def recover_replies(evaluation: Evaluation, plan: Plan) -> None:
     """Put an evaluation's verdicts back in the cache, so a retry on any computer pays only for errors."""
-    if evaluation.run.notes.get("requests") != plan.digest:
+    notes = evaluation.run.notes
+    if notes.get("requests") != plan.digest(notes["judge"].get("cache_name", "")):
         return
     cache, cells = runner().cache, evaluation.results.cells(plan.calls)
     known = cache.get(plan.requests)

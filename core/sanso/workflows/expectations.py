@@ -15,12 +15,11 @@ from sanso.domain.ratings import criterion_named
 from sanso.domain.results import Results
 from sanso.domain.works import Work
 from sanso.judging.review import misjudgement_request, read_misjudgement
-from sanso.llm.job import Job
+from sanso.llm.batch import Batch
 from sanso.llm.providers import Provider
 from sanso.llm.request import Failure, Reply, Request
-from sanso.llm.runner import runner
-from sanso.workflows.preview import Preview
-from sanso.workflows.waiting import finish, judged, judging_only
+from sanso.llm.running import RunningBatch
+from sanso.workflows.preview import Preview, judging_only
 
 
 class _Rationales(NamedTuple):
@@ -37,23 +36,22 @@ class Regression:
     ) -> None:
         self.results, self.judge, self.provider = results, judge, provider
         self._checks = [(expectation, self._check(expectation)) for expectation in expectations]
-        self.requests = {c.key: c.request for _e, c in self._checks if isinstance(c, _Rationales)}
+        self.batch = Batch(
+            provider, {c.key: c.request for _e, c in self._checks if isinstance(c, _Rationales)}
+        )
 
     @cached_property
     def replies(self) -> Mapping[str, Reply | Failure]:
-        return runner().known(self.requests)
+        return self.batch.known()
 
     @property
     def calls(self) -> int:
         """How many it would take to check the rest."""
-        return sum(not isinstance(self.replies.get(key), Reply) for key in self.requests)
+        return sum(not isinstance(self.replies.get(key), Reply) for key in self.batch.requests)
 
     @cached_property
     def outcomes(self) -> list[ExpectationResult]:
         return [c if isinstance(c, ExpectationResult) else self._read(e, c) for e, c in self._checks]
-
-    def start(self) -> Job:
-        return runner().submit(self.provider, self.requests, urgent=True)
 
     def _check(self, expectation: Expectation) -> ExpectationResult | _Rationales:
         results, key = self.results, expectation.work
@@ -81,7 +79,7 @@ class Regression:
             if not said:
                 return ExpectationResult(expectation, "unchecked", _("The judge gave no rationale."))
             request = misjudgement_request(expectation.misjudgement, said, self.judge.parameters)
-            return _Rationales(said, request, request.key(self.provider.answerer))
+            return _Rationales(said, request, request.key(self.provider.identity))
         score, detail = means[key], two_places(means[key])
         if expectation.kind == "above_generated":
             generated = means[[not results.by_key[other].reference for other in means.index]]
@@ -111,14 +109,16 @@ class Regression:
 
 
 def check_after(
-    job: Job | None, expectations: Sequence[Expectation], references: Preview, progress: Progress
+    previewing: RunningBatch | None,
+    expectations: Sequence[Expectation],
+    references: Preview,
+    progress: Progress,
 ) -> None:
     """Once `job` has ended, look for misjudgements in whichever of the references are then judged."""
-    if job and job.wait() and job.stopped:
+    if previewing and previewing.wait() and previewing.stopped:
         return
-    finish(
-        Regression(expectations, references.results, references.plan.judge, references.provider).start(),
-        progress,
+    Regression(expectations, references.results, references.plan.judge, references.provider).batch.run(
+        progress
     )
 
 
@@ -136,8 +136,8 @@ def check_references(
     compared = any(expectation.kind == "above_generated" for expectation in expectations)
     needed = [work for work in works if work.key in expected or (compared and not work.reference)]
     preview = Preview(judging_only(judge, judge.rubric.names("quality")), needed, provider)
-    regression = Regression(expectations, results := judged(preview, progress), judge, provider)
-    finish(regression.start(), progress)
+    regression = Regression(expectations, results := preview.judged(progress), judge, provider)
+    regression.batch.run(progress)
     causes = dict(zip(results.errors["work"], results.errors["rationale"], strict=True))
     return [
         outcome._replace(detail=f"{outcome.detail} {causes[outcome.expectation.work]}")

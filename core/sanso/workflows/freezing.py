@@ -32,7 +32,7 @@ def freeze(
         raise SansoError(_("The rubric has no criteria. Add one first."))
     if name in preset_names() or name.endswith((".yaml", ".yml")):
         raise SansoError(_("{name} would be taken for a preset or a file. Choose another name.", name=name))
-    judge = replace(judge, answerer=provider_for(judge, store).answerer)
+    judge = replace(judge, identity=provider_for(judge, store).identity)
     baseline = baseline or find_evaluation(store, source, judge)
     kept = {*default_inputs(source.works), *judge.inputs}
     works = [
@@ -72,4 +72,4 @@ def judge_to_repeat(store: Store, run: Run, frozen: str | None = None) -> Judge 
 
 def pinned_judge(run: Run) -> Judge:
     """An evaluation's judge, tied to the model that answered then."""
-    return replace(judge_of(run), answerer=run.notes["judge"]["answerer"], frozen_as="")
+    return replace(judge_of(run), frozen_as="")

@@ -29,5 +29,5 @@ def plan_probes(
         raise SansoError(_("Name a model, or set SANSO_MODEL."))
     if not parameters:
         parameters = evaluation.judge.parameters if model == own else {}
-    judge = Judge(evaluation.rubric, model, answerer=evaluation.answerer if model == own else "")
+    judge = Judge(evaluation.rubric, model, identity=evaluation.judge.identity if model == own else None)
     return Probing(evaluation, provider_for(judge, store), parameters, works)

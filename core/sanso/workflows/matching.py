@@ -11,12 +11,13 @@ from sanso.base.i18n import _
 from sanso.base.progress import Progress
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.frozen import FrozenJudge, judge_in
-from sanso.domain.judge import Judge, context_of, upstream
+from sanso.domain.identity import ModelIdentity
+from sanso.domain.judge import Judge, context_of
 from sanso.domain.pairing import group, input_key, pairing_fields
 from sanso.domain.works import TOOL_STEPS, Work, as_text, counted, input_fields, loose
 from sanso.judging.plan import Plan
 from sanso.judging.prompt import PROMPT_VERSION
-from sanso.llm.runner import Estimate, runner
+from sanso.llm.batch import Batch, Estimate
 from sanso.store import Store
 from sanso.store.evaluations import judge_of, read_evaluation
 from sanso.store.runs import list_runs
@@ -117,24 +118,27 @@ def as_judged_in(source: Source, evaluation: Evaluation) -> Source:
 
 
 def estimate_matched(store: Store, matched: MatchedVersions) -> Estimate:
-    answerer = provider_for(matched.judge, store).answerer
+    provider = provider_for(matched.judge, store)
+    identity = provider.identity
     plans = [
-        Plan(matched.judge, source.works, answerer, matched.repeats)
+        Plan(matched.judge, source.works, identity, matched.repeats)
         for source in matched.sources
-        if not _reusable(store, source, matched, answerer)
+        if not _reusable(store, source, matched, identity)
     ]
-    return runner().estimate({key: request for plan in plans for key, request in plan.requests.items()})
+    return Batch(
+        provider, {key: request for plan in plans for key, request in plan.requests.items()}
+    ).estimate()
 
 
 def judge_matched(store: Store, matched: MatchedVersions, progress: Progress | None = None) -> list[str]:
     """Each version's evaluation. One that this judge has already made is used again."""
     progress = progress or Progress()
-    answerer = provider_for(matched.judge, store).answerer
-    judge = replace(matched.judge, answerer=answerer)  # an endpoint could be repointed half-way
+    identity = provider_for(matched.judge, store).identity
+    judge = replace(matched.judge, identity=identity)  # an endpoint could be repointed half-way
     run_ids = []
     for source in matched.sources:
-        progress.job, progress.saved = None, 0
-        done = _reusable(store, source, matched, answerer)
+        progress.batch, progress.saved = None, 0
+        done = _reusable(store, source, matched, identity)
         run_ids.append(
             done.run.id
             if done
@@ -146,10 +150,7 @@ def judge_matched(store: Store, matched: MatchedVersions, progress: Progress | N
 def find_evaluation(
     store: Store, source: Source, judge: Judge, accept: Callable[[Evaluation], bool] = lambda _found: True
 ) -> Evaluation | None:
-    """The newest evaluation of these works, seen the same way, by this judge and its `answerer`."""
-
-    def identity(one: Judge, answerer: str) -> tuple[object, ...]:
-        return one.rubric.digest, one.model, set(one.inputs), dict(one.parameters), upstream(answerer)
+    """The newest evaluation of these works, seen the same way, by this judge."""
 
     def seen(works: Sequence[Work]) -> dict[str, object]:
         return {work.key: (work.text, seen_by(judge, work)) for work in works}
@@ -159,20 +160,22 @@ def find_evaluation(
         if run.kind != "evaluation" or run.incomplete or run.source_id != source.run.id:
             continue
         with suppress(SansoError):  # a newer Sanso's, or one whose traces were deleted
-            if identity(judge_of(run), run.notes["judge"]["answerer"]) == identity(judge, judge.answerer):
+            if judge_of(run).fingerprint == judge.fingerprint:
                 found = read_evaluation(store, run)
                 if found.prompt_version == PROMPT_VERSION and wanted == seen(found.works) and accept(found):
                     return found
     return None
 
 
-def _reusable(store: Store, source: Source, matched: MatchedVersions, answerer: str) -> Evaluation | None:
+def _reusable(
+    store: Store, source: Source, matched: MatchedVersions, identity: ModelIdentity
+) -> Evaluation | None:
     """A whole evaluation by this judge. From one with errors, the good verdicts are taken back."""
-    judge = replace(matched.judge, answerer=answerer)
+    judge = replace(matched.judge, identity=identity)
 
     def whole(found: Evaluation) -> bool:
         if not found.results.errors.empty or found.repeats != matched.repeats:
-            recover_replies(found, Plan(judge, source.works, answerer, found.repeats))
+            recover_replies(found, Plan(judge, source.works, identity, found.repeats))
             return False
         return True
 

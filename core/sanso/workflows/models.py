@@ -4,22 +4,23 @@ import os
 
 from sanso.base.errors import SansoError, redact
 from sanso.base.i18n import _
+from sanso.domain.identity import ModelIdentity
 from sanso.domain.judge import Judge
 from sanso.llm.providers import local, open_local, open_remote
 from sanso.llm.providers.base import Provider
-from sanso.store import Store, gateway
+from sanso.store import Store, format_1, gateway
 
 
 def provider_for(judge: Judge, store: Store) -> Provider:
     """Refuses if the judge is tied to one model, and another now answers under its name."""
     provider = open_provider(judge.model, store)
-    if judge.answerer and provider.answerer != judge.answerer:
+    if judge.identity and provider.identity != judge.identity:
         raise SansoError(
             _(
                 "{model} was {old}, and is now {new}. That makes it a different judge.",
                 model=judge.model,
-                old=judge.answerer,
-                new=provider.answerer,
+                old=judge.identity,
+                new=provider.identity,
             )
         )
     return provider
@@ -29,8 +30,13 @@ def open_provider(model: str, store: Store) -> Provider:
     """Looks up who answers under this name right now. It calls no model and downloads nothing."""
     scheme, _separator, name = model.partition(":/")
     if scheme == "gateway" and name:
-        answerer = gateway.upstream_of(store, name)
-        return open_remote(model, answerer, *gateway.access(store))
+        identity = gateway.identity_of(store, name)
+        return open_remote(
+            model,
+            identity,
+            *gateway.access(store),
+            former_names=format_1.gateway_cache_names(identity, store.address),
+        )
     if scheme == "openai" and name:
         base_url, key = os.getenv("OPENAI_BASE_URL"), os.getenv("OPENAI_API_KEY", "").strip()
         if not (base_url or key):
@@ -38,10 +44,12 @@ def open_provider(model: str, store: Store) -> Provider:
         base_url = (base_url or "https://api.openai.com/v1").rstrip("/")
         if not base_url.lower().startswith(("http://", "https://")):
             raise SansoError(_("OPENAI_BASE_URL must begin with http:// or https://."))
-        return open_remote(model, f"{name} at {redact(base_url)}", base_url, f"Bearer {key}" if key else None)
+        return open_remote(
+            model, ModelIdentity(name, server=redact(base_url)), base_url, f"Bearer {key}" if key else None
+        )
     if scheme == "local" and name:
         folder = local.weights_folder(name)
-        return open_local(model, f"{name}@{local.revision(folder)}", folder)
+        return open_local(model, ModelIdentity(name, revision=local.revision(folder)), folder)
     raise SansoError(
         _(
             "{model} is not a model. Write gateway:/ENDPOINT, openai:/MODEL or local:/HUGGING_FACE_ID.",

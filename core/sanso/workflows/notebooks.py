@@ -21,8 +21,8 @@ from sanso.domain.runs import Run
 from sanso.domain.verdicts import Verdict, read_value
 from sanso.domain.works import Work, default_inputs, is_japanese
 from sanso.judging.plan import Plan, run_checks, skipped
+from sanso.llm.batch import Batch
 from sanso.llm.providers import Provider
-from sanso.llm.runner import runner
 from sanso.store import Store
 from sanso.store.notebook import IGNORED, read_notebook_evaluation
 from sanso.store.scorers import make_scorer
@@ -51,8 +51,8 @@ def scorers_for(store: Store, chosen: Judge | FrozenJudge, usual_inputs: bool = 
                     return known
         seeing = replace(judge, inputs=default_inputs([work])) if usual_inputs else judge
         model = provider()
-        call = next(c for c in Plan(seeing, [work], model.answerer).calls[work.key] if c.criterion == name)
-        return call.verdict(runner().submit(model, {call.key: call.request}).wait_for([call.key])[call.key])
+        call = next(c for c in Plan(seeing, [work], model.identity).calls[work.key] if c.criterion == name)
+        return call.verdict(Batch.of(model, [call.request]).run(urgent=False).outcomes[call.key])
 
     provider()
     # The scale, the task and the parameters are part of a judge too. A digest lets a comparison see that.

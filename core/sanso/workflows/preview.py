@@ -1,26 +1,27 @@
 """Judging a draft on chosen works. Results go to the cache and the screen only."""
 
-from collections.abc import Hashable, Sequence
-from functools import cached_property
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import replace
+from functools import cached_property, reduce
 
 import pandas as pd
 
+from sanso.base.progress import Progress
 from sanso.domain.judge import Judge
 from sanso.domain.results import Results
+from sanso.domain.rubric.edits import remove_criterion
 from sanso.domain.verdicts import to_frame
 from sanso.domain.works import Work
 from sanso.judging.plan import Only, Plan
-from sanso.llm.job import Job
+from sanso.llm.batch import Batch, Estimate, estimate
 from sanso.llm.providers import Provider
 from sanso.llm.request import Failure, Reply
-from sanso.llm.runner import Estimate, estimate, runner
+from sanso.llm.running import RunningBatch
+from sanso.workflows.jobs import JOBS
 
 LARGE_CALLS = 300
 LARGE_TOKENS = 1_000_000
 FRESH_CALLS = 3
-
-running: dict[Hashable, Job] = {}
-"""Each draft's latest preview, so that a reloaded page finds it again."""
 
 
 class Preview:
@@ -35,12 +36,16 @@ class Preview:
         only: Only | None = None,
     ) -> None:
         self.provider = provider
-        self.plan = Plan(judge, works, provider.answerer, repeats, only)
+        self.plan = Plan(judge, works, provider.identity, repeats, only)
         self.requests = self.plan.requests
+
+    @property
+    def batch(self) -> Batch:
+        return Batch(self.provider, self.requests)
 
     @cached_property
     def outcomes(self) -> dict[str, Reply | Failure]:
-        return runner().known(self.requests)
+        return self.batch.known()
 
     @cached_property
     def results(self) -> Results:
@@ -70,16 +75,30 @@ class Preview:
     def is_large(self) -> bool:
         return self.estimate.calls > LARGE_CALLS or self.estimate.input_tokens > LARGE_TOKENS
 
-    def start(self, owner: Hashable) -> Job:
+    def start(self, owner: Hashable) -> RunningBatch:
         """Judge what is missing, in place of the owner's last preview."""
         stop(owner)
-        running[owner] = self._submit()
-        return running[owner]
+        self._forget()
+        running = self.batch.start(urgent=True)
+        JOBS.start(
+            "", lambda _progress: running.wait(), slot=("preview", owner), listed=False
+        ).progress.follow(running)
+        return running
 
-    def _submit(self) -> Job:
-        for stale in "outcomes", "results", "estimate":  # failures are about to be tried again
+    def run(self, progress: Progress) -> RunningBatch:
+        """Pay for what is missing, and wait for it."""
+        try:
+            return self.batch.run(progress)
+        finally:
+            self._forget()
+
+    def judged(self, progress: Progress) -> Results:
+        self.run(progress)
+        return self.results
+
+    def _forget(self) -> None:
+        for stale in "outcomes", "results", "estimate":
             self.__dict__.pop(stale, None)
-        return runner().submit(self.provider, self.requests, urgent=True)
 
     def _results_of(self, plan: Plan) -> Results:
         return Results(plan.judge.rubric, plan.works, to_frame(plan.verdicts(self.outcomes)))
@@ -96,7 +115,7 @@ class Recheck(Preview):
             for name in ("was", "criterion")
         )
         super().__init__(after.plan.judge, works, after.provider, only=new)
-        self._earlier = Plan(before.plan.judge, works, after.provider.answerer, only=old)
+        self._earlier = Plan(before.plan.judge, works, after.provider.identity, only=old)
         self.requests |= self._earlier.requests
 
     @property
@@ -105,6 +124,17 @@ class Recheck(Preview):
         return self._results_of(self._earlier), self.results
 
 
+def latest(owner: Hashable) -> RunningBatch | None:
+    """The owner's last preview, so that a reloaded page finds it again."""
+    job = JOBS.find(("preview", owner))
+    return job.progress.batch if job and isinstance(job.progress.batch, RunningBatch) else None
+
+
 def stop(owner: Hashable) -> None:
-    if job := running.pop(owner, None):
-        job.cancel()
+    JOBS.stop(("preview", owner))
+
+
+def judging_only(judge: Judge, names: Collection[str]) -> Judge:
+    """The same judge with fewer criteria. Its prompts stay the same, so it shares their verdicts."""
+    others = [name for name in judge.rubric.criteria if name not in names]
+    return replace(judge, rubric=reduce(remove_criterion, others, judge.rubric))

@@ -10,14 +10,11 @@ from sanso.analysis import probing
 from sanso.base.digests import digest
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
-from sanso.base.progress import Progress
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.works import counted
 from sanso.judging.probes import probes
-from sanso.llm.job import Job
 from sanso.llm.providers import Provider
 from sanso.workflows.preview import Preview
-from sanso.workflows.waiting import finish
 
 WORKS = 3
 ORIGINAL_CALLS = 3
@@ -55,13 +52,8 @@ class Probing(Preview):
             for work in works
             for name in self.names
         }
-        judge = replace(evaluation.judge, model=provider.model, parameters=parameters, answerer="")
+        judge = replace(evaluation.judge, model=provider.model, parameters=parameters, identity=None)
         super().__init__(judge, works, provider, only=only)
-
-    def run(self, progress: Progress) -> Job:
-        """Pay for what is missing, and wait for it."""
-        finish(job := self._submit(), progress)
-        return job
 
     def effects(self) -> pd.DataFrame:
         return probing.effects(self.results, self.copies)

@@ -16,12 +16,11 @@ from sanso.domain.rubric import Rubric
 from sanso.domain.rubric.edits import set_value, text_place
 from sanso.domain.works import Work, counted
 from sanso.judging.review import read_rewrite, rewrite_request
+from sanso.llm.batch import Batch, Estimate, estimate
 from sanso.llm.providers import Provider
 from sanso.llm.request import Failure
-from sanso.llm.runner import Estimate, estimate, runner
 from sanso.workflows.annotations import Annotations
-from sanso.workflows.preview import Preview
-from sanso.workflows.waiting import finish, judged, judging_only
+from sanso.workflows.preview import Preview, judging_only
 
 MOST_MEASURED = 100
 _MOST_CASES = 6
@@ -95,7 +94,7 @@ class Rewriter:
 
     def suggest(self, attempt: int, progress: Progress) -> Suggestion:
         rubric, name = self.judge.rubric, self.criterion
-        before = judged(self._preview(self.judge), progress)
+        before = self._preview(self.judge).judged(progress)
         if not (cases := self._cases(before)):
             raise SansoError(
                 before.errors["rationale"].iloc[0]
@@ -103,13 +102,13 @@ class Rewriter:
                 else _("There is no disagreement or fault to learn from. Rate more works first.")
             )
         request = rewrite_request(self.judge, name, cases, attempt)
-        key = request.key(self.provider.answerer)
-        finish(job := runner().submit(self.provider, {key: request}, urgent=True), progress)
-        if isinstance(reply := job.outcomes[key], Failure):
+        key = request.key(self.provider.identity)
+        answered = Batch.of(self.provider, [request]).run(progress)
+        if isinstance(reply := answered.outcomes[key], Failure):
             raise SansoError(reply.message)
         text, reason = read_rewrite(reply.text)
         rewritten = replace(self.judge, rubric=set_value(rubric, text_place(rubric, name), text))
-        after = judged(self._preview(rewritten), progress)
+        after = self._preview(rewritten).judged(progress)
         unmeasured = Effect(None, Agreement(name, rubric.layers[name], "", []))
         effect = effects(before, after, self.annotations).get(name, unmeasured)
         return Suggestion(name, rubric.criteria[name].text, text, reason, effect, self.held_out)

@@ -106,7 +106,6 @@ def import_scores(
         Judge(rubric, model, source.inputs),
         works,
         said(),
-        answerer=model,
         origin="imported",
         repeats=repeats,
         name=f"{source.run.name} · {model}",

@@ -9,7 +9,7 @@ from pages.widgets.shared import jobs
 from pages.widgets.shared.notices import md
 from sanso.base.i18n import _
 from sanso.base.progress import Progress
-from sanso.workflows.tasks import Task
+from sanso.workflows.jobs import Job
 
 Work = Callable[[Progress], tuple[Sequence[str], Sequence[str]]]
 """Gives the evaluations to compare, and what the user should know about them."""
@@ -31,14 +31,14 @@ def is_running() -> bool:
 
 def follow() -> None:
     """Call it before the versions are picked."""
-    task: Task[jobs.Finished] | None = st.session_state.get("comparison-job")
-    if task is None:
+    job: Job[jobs.Finished] | None = st.session_state.get("comparison-job")
+    if job is None:
         return
-    if not task.done:
-        st.info(md(_("{title}: the comparison opens here when it is ready.", title=task.title)))
+    if not job.done:
+        st.info(md(_("{title}: the comparison opens here when it is ready.", title=job.title)))
         return
     del st.session_state["comparison-job"]
-    if task.result:
-        picking.choose((task.result.choices["compare"] or "").split(","))
+    if job.result:
+        picking.choose((job.result.choices["compare"] or "").split(","))
     else:
-        st.error(md(task.error), icon=":material/error:")
+        st.error(md(job.error), icon=":material/error:")

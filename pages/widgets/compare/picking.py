@@ -13,7 +13,7 @@ from sanso.domain.pairing import pairable_fields
 from sanso.domain.runs import Run
 from sanso.domain.works import Work
 from sanso.store.runs import get_run
-from sanso.workflows.comparison import compare_all
+from sanso.workflows.comparison import compare_all, same_judge
 
 MOST = 12
 
@@ -96,7 +96,7 @@ def _usual(run: Run) -> list[str]:
     for mine in own:
         for other in others:
             for theirs in data.evaluations_of(other):
-                if other.kind != "references" and theirs.notes.get("judge") == mine.notes.get("judge"):
+                if other.kind != "references" and same_judge(mine, theirs):
                     return [mine.id, theirs.id] if run.started < other.started else [theirs.id, mine.id]
     return [own[0].id if own else run.id]
 

@@ -10,8 +10,8 @@ from pages.widgets.shared.notices import errors_shown, md
 from sanso.base import settings
 from sanso.base.i18n import _
 from sanso.domain.runs import Run
+from sanso.llm.batch import Estimate
 from sanso.llm.providers import Provider
-from sanso.llm.runner import Estimate
 from sanso.workflows.matching import MatchedVersions, estimate_matched, judge_matched, match_versions
 from sanso.workflows.models import provider_for
 

@@ -14,12 +14,10 @@ from sanso.judging.probes import probes
 from sanso.llm.budget import usage_text
 from sanso.views.health.probes import probe_cards, probe_table
 from sanso.workflows.health import plan_probes
+from sanso.workflows.jobs import JOBS
 from sanso.workflows.probes import WORKS, Probing
-from sanso.workflows.tasks import Task
 
 MOST_WORKS = 20
-
-_latest: dict[str, Task[jobs.Finished]] = {}  # by evaluation, so that a reloaded page finds it again
 
 
 def draw(evaluation: Evaluation) -> None:
@@ -58,7 +56,7 @@ def draw(evaluation: Evaluation) -> None:
     )
     model, parameters = (stand_in.model, stand_in.parameters) if stand_in else (None, None)
     probing = plan_probes(state.store(), evaluation, model, parameters, chosen)
-    if (task := _latest.get(evaluation.run.id)) and not task.done:
+    if (job := JOBS.find(("probes", evaluation.run.id))) and not job.done:
         st.info(_("The probes are running. The sidebar shows how far they are."))
         return
     if (cost := probing.estimate).calls:
@@ -79,10 +77,10 @@ def _start(probing: Probing, run_id: str) -> None:
     paying.require_same_model(probing.provider)
 
     def work(progress: Progress) -> jobs.Finished:
-        job = probing.run(progress)
-        return jobs.Finished(usage_text(job.calls, job.usage), troubled=bool(job.errors))
+        calls = probing.run(progress)
+        return jobs.Finished(usage_text(calls.calls, calls.usage), troubled=bool(calls.errors))
 
-    _latest[run_id] = jobs.post(_("Probes"), work)
+    jobs.post(_("Probes"), work, slot=("probes", run_id))
 
 
 def _show(probing: Probing) -> None:

@@ -11,10 +11,10 @@ from sanso.base.progress import Progress
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.judge import Judge
 from sanso.judging.plan import Plan
+from sanso.llm.batch import Batch, Estimate
 from sanso.llm.budget import cost_text, usage_text
 from sanso.llm.prices import dollars, price_of, saved_cap
 from sanso.llm.providers import Provider
-from sanso.llm.runner import Estimate, runner
 from sanso.workflows.evaluation import evaluate, recover_replies
 from sanso.workflows.matching import as_judged_in
 from sanso.workflows.models import provider_for
@@ -40,11 +40,11 @@ def dialog(source: Source, judge: Judge, repeats: int = 1, retrying: Evaluation 
     def body() -> None:
         source.require_works()
         provider = provider_for(judge, state.store())
-        priced, st.session_state["priced"] = st.session_state.get("priced", ""), provider.answerer
-        plan = Plan(judge, source.works, provider.answerer, repeats)
+        priced, st.session_state["priced"] = st.session_state.get("priced"), provider.identity
+        plan = Plan(judge, source.works, provider.identity, repeats)
         if retrying:
             recover_replies(retrying, plan)
-        estimate = runner().estimate(plan.requests)
+        estimate = Batch(provider, plan.requests).estimate()
         what = ngettext(
             "Judge {n} work with {model}, and save the copy as a new MLflow run.",
             "Judge {n} works with {model}, and save the copies as a new MLflow run.",
@@ -58,7 +58,7 @@ def dialog(source: Source, judge: Judge, repeats: int = 1, retrying: Evaluation 
         name = st.text_input(_("Name of the new run"), placeholder=_("optional"))
         if st.button(_("Start"), type="primary"):
             # Tied to the model whose cost was on the screen, in case its endpoint was just repointed.
-            _start(source, replace(judge, answerer=judge.answerer or priced), repeats, name.strip() or None)
+            _start(source, replace(judge, identity=judge.identity or priced), repeats, name.strip() or None)
             controls.close_dialog()
 
     controls.dialog("evaluate", _("Evaluate the whole run"), body, "small")
@@ -69,7 +69,7 @@ def retry_button(evaluation: Evaluation) -> None:
     if st.session_state.get("dialog") == "evaluate":
         dialog(
             as_judged_in(data.source(evaluation.run), evaluation),
-            replace(evaluation.judge, answerer=evaluation.answerer),
+            evaluation.judge,
             evaluation.repeats,
             evaluation,
         )

@@ -5,7 +5,6 @@ import streamlit as st
 from pages.widgets.shared import data, state, view
 from sanso.base.i18n import _
 from sanso.domain.frozen import FrozenJudge
-from sanso.domain.judge import upstream
 from sanso.store import Store
 from sanso.store.frozen import frozen_names, load_frozen
 
@@ -21,7 +20,7 @@ def load(name: str) -> FrozenJudge:
 def summary(frozen: FrozenJudge) -> str:
     judge = frozen.judge
     when = _("frozen {time}", time=view.local_time(frozen.saved))
-    return " · ".join([f"{judge.model} ({upstream(judge.answerer)})", when, frozen.standing])
+    return " · ".join([f"{judge.model} ({judge.identity})", when, frozen.standing])
 
 
 @st.cache_resource(ttl=60, show_spinner=False)

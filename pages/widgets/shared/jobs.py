@@ -1,7 +1,6 @@
 """Background jobs in the sidebar. They belong to the process, so they outlive pages and tabs."""
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import NamedTuple
 
 import streamlit as st
@@ -12,7 +11,7 @@ from sanso.base.i18n import _
 from sanso.base.progress import Progress
 from sanso.llm.budget import Budget
 from sanso.llm.prices import dollars, saved_cap
-from sanso.workflows.tasks import Task
+from sanso.workflows.jobs import JOBS, Job
 
 
 class Finished(NamedTuple):
@@ -23,29 +22,24 @@ class Finished(NamedTuple):
     troubled: bool = False
 
 
-_tasks: dict[str, dict[str, Task[Finished]]] = defaultdict(dict)  # by store address, then id
-
-
-def post(title: str, work: Callable[[Progress], Finished]) -> Task[Finished]:
+def post(title: str, work: Callable[[Progress], Finished], slot: Hashable = None) -> Job[Finished]:
     """Start work that may not touch Streamlit: it runs on after the tab is closed."""
-    task = Task(title, work, Budget(saved_cap(), resumable=True))
-    _tasks[state.store().address][task.id] = task
-    return task
+    return JOBS.start(title, work, Budget(saved_cap(), resumable=True), slot=slot)
 
 
 def board() -> None:
-    tasks = _tasks[state.store().address]
-    running = [task for task in list(tasks.values()) if not task.done]
-    finished = [task for task in list(tasks.values()) if task not in running]
-    if st.session_state.get("finished-jobs") != (ids := [task.id for task in finished]):
+    listed = JOBS.listed()
+    running = [job for job in listed if not job.done]
+    finished = [job for job in listed if job not in running]
+    if st.session_state.get("finished-jobs") != (ids := [job.id for job in finished]):
         st.session_state["finished-jobs"] = ids
         data.refresh()
     with st.container():
         if running:
             _watch(running)
-    for task in reversed(finished[-3:]):
-        with st.container(border=True, gap="xsmall", key=f"job-{task.id}"):
-            _outcome(task)
+    for job in reversed(finished[-3:]):
+        with st.container(border=True, gap="xsmall", key=f"job-{job.id}"):
+            _outcome(job)
 
 
 def paused(budget: Budget, key: str) -> None:
@@ -57,32 +51,32 @@ def paused(budget: Budget, key: str) -> None:
 
 
 @st.fragment(run_every=0.5)
-def _watch(tasks: list[Task[Finished]]) -> None:
-    if any(task.done for task in tasks):
+def _watch(listed: list[Job[Finished]]) -> None:
+    if any(job.done for job in listed):
         st.rerun()
-    for task in tasks:
+    for job in listed:
         with st.container(border=True, gap="xsmall"):
-            st.markdown(f"**{md(task.title)}**")
-            st.progress(min(task.progress.fraction, 1.0))
-            st.caption(_with_cost(task.progress.summary or _("Starting…"), task))
-            if task.budget and task.budget.paused:
-                paused(task.budget, task.id)
-            st.button(_("Cancel"), key=f"cancel-{task.id}", on_click=task.progress.cancel)
+            st.markdown(f"**{md(job.title)}**")
+            st.progress(min(job.progress.fraction, 1.0))
+            st.caption(_with_cost(job.progress.summary or _("Starting…"), job))
+            if job.budget and job.budget.paused:
+                paused(job.budget, job.id)
+            st.button(_("Cancel"), key=f"cancel-{job.id}", on_click=job.progress.cancel)
 
 
-def _with_cost(text: str, task: Task[Finished]) -> str:
-    return md(" · ".join(filter(None, [text, task.budget.summary if task.budget else ""])))
+def _with_cost(text: str, job: Job[Finished]) -> str:
+    return md(" · ".join(filter(None, [text, job.budget.summary if job.budget else ""])))
 
 
-def _outcome(task: Task[Finished]) -> None:
-    result = task.result
+def _outcome(job: Job[Finished]) -> None:
+    result = job.result
     icon = ":material/check_circle:" if result and not result.troubled else ":orange[:material/warning:]"
-    st.markdown(f"{icon} **{md(task.title)}**")
-    st.caption(_with_cost(result.message if result else str(task.error), task))
+    st.markdown(f"{icon} **{md(job.title)}**")
+    st.caption(_with_cost(result.message if result else str(job.error), job))
     with st.container(horizontal=True, gap="small"):
-        opened = result and result.page and st.button(_("Open"), key=f"open-{task.id}", type="primary")
-        if opened or st.button(_("Dismiss"), key=f"dismiss-{task.id}", type="tertiary"):
-            _tasks[state.store().address].pop(task.id, None)
+        opened = result and result.page and st.button(_("Open"), key=f"open-{job.id}", type="primary")
+        if opened or st.button(_("Dismiss"), key=f"dismiss-{job.id}", type="tertiary"):
+            JOBS.dismiss(job)
             if opened and result and result.page:
                 state.choose_run(None)
                 state.choose(**result.choices)

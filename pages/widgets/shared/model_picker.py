@@ -17,8 +17,8 @@ from sanso.llm.budget import Budget
 from sanso.llm.providers import Provider, local
 from sanso.store import Store, drafts, gateway
 from sanso.workflows.connection_check import ConnectionCheck, check_connection
+from sanso.workflows.jobs import Job
 from sanso.workflows.models import open_provider
-from sanso.workflows.tasks import Task
 from sanso.workflows.works import Source
 
 
@@ -50,7 +50,7 @@ def summary() -> None:
             on_click=controls.open_dialog,
             args=["model"],
         )
-        check: Task[ConnectionCheck] | None = st.session_state.get("check")
+        check: Job[ConnectionCheck] | None = st.session_state.get("check")
         if check and not check.done:
             _await_check(check)
         elif check:
@@ -154,13 +154,13 @@ def _start_check() -> None:
         Judge(preset("first-episode-en"), model() or "", (), _choice()["parameters"]),
     )
     # No cap, as a new model is checked before its price can be set.
-    st.session_state["check"] = Task(
+    st.session_state["check"] = Job(
         "", lambda _progress: check_connection(judge, open_provider(judge.model, store)), Budget(None)
     )
 
 
 @st.fragment(run_every=0.5)
-def _await_check(check: Task[ConnectionCheck]) -> None:
+def _await_check(check: Job[ConnectionCheck]) -> None:
     if check.done:
         st.rerun()
     st.caption(_("Checking the connection…"))

@@ -9,6 +9,6 @@ from sanso.workflows.models import open_provider
 
 def require_same_model(priced: Provider) -> None:
     """A gateway endpoint may have been repointed since the cost was shown."""
-    if open_provider(priced.model, state.store()).answerer != priced.answerer:
+    if open_provider(priced.model, state.store()).identity != priced.identity:
         data.refresh()
         raise SansoError(_("The judge model has changed. Check the cost, and try again."))

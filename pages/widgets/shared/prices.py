@@ -31,7 +31,7 @@ def _form(provider: Provider) -> None:
         origin = _("These are list prices, and may be out of date. Check them against your bill.")
     else:
         origin = _("The price is unknown. Enter it to see costs and to use a cap.")
-    st.markdown(md(_("US dollars per million tokens of {model}", model=provider.answerer)))
+    st.markdown(md(_("US dollars per million tokens of {model}", model=provider.identity)))
     with st.form("prices-form", border=False):
         left, middle, right = st.columns(3)
         with left:

@@ -65,7 +65,7 @@ def _recheck(tune: TuneState, table: pd.DataFrame) -> Recheck | None:
 
 
 def _offer(tune: TuneState, recheck: Recheck) -> None:
-    if not recheck.estimate.calls or settings.read_only() or (tune.job and not tune.job.done):
+    if not recheck.estimate.calls or settings.read_only() or (tune.calls and not tune.calls.done):
         return
 
     def start() -> None:

@@ -11,13 +11,12 @@ from sanso.analysis import shifts
 from sanso.base import settings
 from sanso.base.i18n import _
 from sanso.base.progress import Progress
+from sanso.llm.batch import Batch
 from sanso.llm.budget import usage_text
-from sanso.llm.runner import runner
 from sanso.views.agreement.markup import effect_table, move
 from sanso.workflows.annotations import Annotations
-from sanso.workflows.preview import Preview
+from sanso.workflows.preview import Preview, judging_only
 from sanso.workflows.rewrite import effects, measured_works
-from sanso.workflows.waiting import finish, judging_only
 
 _IN_SUMMARY = 2
 
@@ -86,12 +85,14 @@ def _agreement(tune: TuneState, annotations: Annotations, names: list[str]) -> N
     if reworded := [tune.rubric.label(name) for name, effect in found.items() if effect.after.reworded]:
         names_text = ", ".join(reworded)
         st.caption(md(_("Reworded since it was rated: {names}. The ratings still count.", names=names_text)))
-    requests = {key: request for side in (after, *before) for key, request in side.requests.items()}
-    estimate = runner().estimate(requests)
+    batch = Batch(
+        provider, {key: request for side in (after, *before) for key, request in side.requests.items()}
+    )
+    estimate = batch.estimate()
 
     def work(progress: Progress) -> jobs.Finished:
-        finish(job := runner().submit(provider, requests, urgent=True), progress)
-        return jobs.Finished(usage_text(job.calls, job.usage), troubled=bool(job.errors))
+        calls = batch.run(progress)
+        return jobs.Finished(usage_text(calls.calls, calls.usage), troubled=bool(calls.errors))
 
     def start() -> None:
         paying.require_same_model(provider)

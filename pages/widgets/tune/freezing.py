@@ -6,7 +6,6 @@ from pages.widgets.shared import controls, data, frozen, model_picker, state, vi
 from pages.widgets.shared.notices import md, toast
 from pages.widgets.tune.tune_state import TuneState
 from sanso.base.i18n import _
-from sanso.domain.judge import upstream
 from sanso.domain.works import as_text
 from sanso.views.scores.reading import fields
 from sanso.workflows.freezing import freeze
@@ -31,7 +30,7 @@ def _body(tune: TuneState) -> None:
     )
     facts = {
         _("Rubric"): f"{rubric.name} ({rubric.digest[:6]})",
-        _("Judge model"): f"{judge.model} ({upstream(model_picker.provider(fresh=True).answerer)})",
+        _("Judge model"): f"{judge.model} ({model_picker.provider(fresh=True).identity})",
         _("Parameters"): as_text(dict(judge.parameters) or None),
         _("Length limit"): as_text(rubric.checks.max_characters),
         _("Inputs that the judge sees"): ", ".join(dict.fromkeys([*judge.inputs, *rubric.context])),

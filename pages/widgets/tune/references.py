@@ -13,8 +13,8 @@ from sanso.domain.expectations import Expectation, ExpectationKind, ExpectationR
 from sanso.views.agreement.expectations import outcome_table
 from sanso.workflows.annotations import Annotations
 from sanso.workflows.expectations import Regression, check_after
+from sanso.workflows.jobs import Job
 from sanso.workflows.preview import Preview
-from sanso.workflows.tasks import Task
 
 
 def misjudgements(tune: TuneState) -> list[Expectation]:
@@ -33,7 +33,7 @@ def follow(tune: TuneState) -> None:
         references = Preview(
             plan.judge, [w for w in plan.works if w.key in keys], tune.provider, plan.repeats
         )
-        tune.follow_with(Task("", partial(check_after, tune.job, expectations, references)))
+        tune.follow_with(partial(check_after, tune.calls, expectations, references))
 
 
 def summary(tune: TuneState, annotations: Annotations) -> None:
@@ -72,13 +72,13 @@ def draw(tune: TuneState, annotations: Annotations) -> None:
         view.html(outcome_table(outcomes, references, tune.rubric, writable), "expectations", clicked)
     else:
         st.caption(_("Say what the judge must or must not do with a reference, and every edit is checked."))
-    if (task := tune.follow_up) and task.error:
-        st.error(md(task.error))
+    if (job := tune.follow_up) and job.error:
+        st.error(md(job.error))
     if writable:
         with st.container(horizontal=True, gap="small"):
             title = _("Add an expectation")
             st.button(title, icon=":material/add:", on_click=controls.open_dialog, args=["expect"])
-            if regression and regression.calls and not (task and not task.done):
+            if regression and regression.calls and not (job and not job.done):
                 label = ngettext("Check: {n} call", "Check: {n} calls", regression.calls)
                 st.button(label, on_click=guarded(follow), args=[tune])
         controls.dialog("expect", title, partial(_add, tune, annotations), "small")
@@ -93,15 +93,15 @@ def _regression(tune: TuneState, annotations: Annotations) -> Regression | None:
     if not (tune.provider and annotations.expectations):
         return None
     # Looked at first, so that a check that ends while this is drawn still redraws the page.
-    if (task := tune.follow_up) and not task.done:
-        _redraw_after(task)
+    if (job := tune.follow_up) and not job.done:
+        _redraw_after(job)
     preview = tune.preview()
     return Regression(annotations.expectations, preview.results, preview.plan.judge, tune.provider)
 
 
 @st.fragment(run_every=0.5)
-def _redraw_after(task: Task[None]) -> None:
-    if task.done:
+def _redraw_after(job: Job[None]) -> None:
+    if job.done:
         st.rerun()
 
 

@@ -42,7 +42,7 @@ def draw(tune: TuneState, too_large: str | None) -> None:
             _prompt(tune)
         elif st.session_state.get("replay") and tune.source.run.notes.get("recorded_edit"):
             _replay(tune, name)
-        elif tune.provider and (tune.job or tune.preview().outcomes or tune.baseline):
+        elif tune.provider and (tune.calls or tune.preview().outcomes or tune.baseline):
             _live(tune, name)
         else:
             _not_started(tune, name)
@@ -64,14 +64,14 @@ def _show(
 def _live(tune: TuneState, tab: str) -> None:
     after, before = tune.preview(), tune.preview(tune.baseline) if tune.baseline else None
     with st.container(gap="xsmall"):
-        if not (after.outcomes or tune.job) and after.requests:
+        if not (after.outcomes or tune.calls) and after.requests:
             st.info(_("Press Preview, or edit the rubric, to judge these works."))
         elif before is None:
             st.caption(_("Edit the rubric, and what the edit did shows here."))
         elif state.chosen("baseline") and tune.baseline:
             st.caption(_("Compared with step {n} of the history.", n=tune.baseline.number))
         calibration.summary(tune)
-        idle = not (tune.job and not tune.job.done) and not settings.read_only()
+        idle = not (tune.calls and not tune.calls.done) and not settings.read_only()
         judged = len(after.outcomes) == len(after.requests)  # errors included
         if before and idle and judged and tab == "effect" and len(before.outcomes) < len(before.requests):
             label = ngettext(

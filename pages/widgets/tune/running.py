@@ -12,9 +12,9 @@ from pages.widgets.tune import references
 from pages.widgets.tune.tune_state import TuneState
 from sanso.base.i18n import _, ngettext
 from sanso.llm.budget import Budget, spending, usage_text
-from sanso.llm.job import Job
 from sanso.llm.prices import saved_cap
 from sanso.llm.runner import CONCURRENCY, runner
+from sanso.llm.running import RunningBatch
 from sanso.workflows.preview import Preview
 
 _TICK = 0.2
@@ -42,30 +42,30 @@ def start_if_wanted(tune: TuneState) -> str | None:
     with errors_shown(), spending(Budget(saved_cap(), resumable=True)):
         tune.start(preview)
         references.follow(tune)
-    if job := tune.job:  # drawing the page meanwhile would make the first calls leave twice as late
-        job.wait(min(job.total - job.cached, CONCURRENCY) * _SECONDS_TO_SEND)
+    if calls := tune.calls:  # drawing the page meanwhile would make the first calls leave twice as late
+        calls.wait(min(calls.total - calls.cached, CONCURRENCY) * _SECONDS_TO_SEND)
     return None
 
 
 def status(tune: TuneState, too_large: str | None) -> None:
-    job = tune.job
+    calls = tune.calls
     if too_large:
         cost = estimate_text(_preview(tune, too_large).estimate)
         st.warning(md(_("This is a large preview: {cost}.", cost=cost)))
         with st.container(horizontal=True):
             st.button(_("Run it"), type="primary", on_click=guarded(_confirm), args=[tune, too_large])
             st.button(_("Not now"))
-    elif job and job.paused:
+    elif calls and calls.paused:
         with st.container(horizontal=True, vertical_alignment="center"):
-            jobs.paused(job.budget, "preview")
-            st.button(_("Cancel"), key="cancel-preview", on_click=job.cancel)
-    elif job and not job.done:
-        _watch(job, len(job.outcomes), time.monotonic())
+            jobs.paused(calls.budget, "preview")
+            st.button(_("Cancel"), key="cancel-preview", on_click=calls.cancel)
+    elif calls and not calls.done:
+        _watch(calls, len(calls.outcomes), time.monotonic())
     else:
         tune.reread()
-        if job and job.stopped:
-            st.error(md(job.stopped))
-        facts = [_last(job)] if job else []
+        if calls and calls.stopped:
+            st.error(md(calls.stopped))
+        facts = [_last(calls)] if calls else []
         if (estimate := tune.preview().estimate).calls:
             facts.append(_("Preview will take {cost}", cost=estimate_text(estimate)))
         if facts and (checks := len(references.misjudgements(tune))):
@@ -93,9 +93,9 @@ def _confirm(tune: TuneState, what: str) -> None:
     want(what, confirmed=True)
 
 
-def _last(job: Job) -> str:
-    usage = " · ".join(filter(None, [usage_text(job.calls, job.usage), job.budget.summary]))
-    return _("Last preview: {usage} · {seconds:.1f} s", usage=usage, seconds=job.seconds)
+def _last(calls: RunningBatch) -> str:
+    usage = " · ".join(filter(None, [usage_text(calls.calls, calls.usage), calls.budget.summary]))
+    return _("Last preview: {usage} · {seconds:.1f} s", usage=usage, seconds=calls.seconds)
 
 
 def _preview(tune: TuneState, what: str) -> Preview:
@@ -103,14 +103,14 @@ def _preview(tune: TuneState, what: str) -> Preview:
 
 
 @st.fragment(run_every=_TICK)
-def _watch(job: Job, drawn: int, drawn_at: float) -> None:
+def _watch(calls: RunningBatch, drawn: int, drawn_at: float) -> None:
     context = get_script_run_ctx()
     # The page's own run must not wait. A tick waits on the job itself, so the end shows without delay.
     if context and context.fragment_ids_this_run:
-        news = len(job.outcomes) > drawn and time.monotonic() - drawn_at > _SHORTEST_REDRAW_GAP
+        news = len(calls.outcomes) > drawn and time.monotonic() - drawn_at > _SHORTEST_REDRAW_GAP
         # While replies pour in, drawing some of them would only delay drawing them all.
-        if job.wait(2 * _TICK if news else _TICK * 0.75) or news or job.paused:
+        if calls.wait(2 * _TICK if news else _TICK * 0.75) or news or calls.paused:
             st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress((len(job.outcomes) - job.cached) / max(job.total - job.cached, 1), job.summary)
-        st.button(_("Cancel"), key="cancel-preview", on_click=job.cancel, size="small")
+        st.progress((len(calls.outcomes) - calls.cached) / max(calls.total - calls.cached, 1), calls.summary)
+        st.button(_("Cancel"), key="cancel-preview", on_click=calls.cancel, size="small")

@@ -14,12 +14,11 @@ from sanso.views.agreement.markup import effect_table
 from sanso.views.shared.elements import join, tag
 from sanso.views.tuning.markup import text_diff
 from sanso.workflows.annotations import Annotations
+from sanso.workflows.jobs import JOBS
 from sanso.workflows.rewrite import Rewriter, Suggestion
-from sanso.workflows.tasks import Task
 
 Slot = tuple[str, str, str]
 _suggested: dict[Slot, Suggestion] = {}  # in the process, like the jobs that make them
-_asking: dict[Slot, Task[jobs.Finished]] = {}
 _discarded: Counter[Slot] = Counter()
 
 
@@ -29,7 +28,7 @@ def draw(tune: TuneState, annotations: Annotations, name: str) -> None:
     if suggestion and suggestion.old_text == tune.rubric.criteria[name].text:
         _show(tune, slot, suggestion)
         return
-    if (task := _asking.get(slot)) and not task.done:
+    if (job := JOBS.find(slot)) and not job.done:
         st.info(_("Asking for a rewrite, and measuring it…"))
         return
     assert tune.provider is not None
@@ -40,7 +39,7 @@ def draw(tune: TuneState, annotations: Annotations, name: str) -> None:
 
     def start() -> None:
         paying.require_same_model(rewriter.provider)
-        _asking[slot] = jobs.post(_("Suggest a rewrite"), work)
+        jobs.post(_("Suggest a rewrite"), work, slot)
 
     def work(progress: Progress) -> jobs.Finished:
         _suggested[slot] = rewriter.suggest(_discarded[slot], progress)

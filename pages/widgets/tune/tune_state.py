@@ -1,6 +1,7 @@
 """Everything that Tune's parts share during one redraw."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,20 +10,19 @@ import streamlit as st
 from pages.widgets.shared import draft, model_picker, state
 from pages.widgets.tune import selection
 from sanso.base.errors import SansoError
+from sanso.base.progress import Progress
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work
-from sanso.llm.job import Job
 from sanso.llm.providers import Provider
+from sanso.llm.running import RunningBatch
 from sanso.store.drafts import Draft, History, Step
 from sanso.workflows import preview
+from sanso.workflows.jobs import JOBS, Job
 from sanso.workflows.preview import Preview
-from sanso.workflows.tasks import Task
 from sanso.workflows.works import Source
 
 KEPT_PREVIEWS = 4
 """Settled previews that a tab keeps, since planning 1,000 works again would slow every click."""
-
-_follow_ups: dict[tuple[str, str], Task[None]] = {}
 
 
 @dataclass
@@ -53,8 +53,8 @@ class TuneState:
         return step
 
     @property
-    def job(self) -> Job | None:
-        return preview.running.get(self._owner)
+    def calls(self) -> RunningBatch | None:
+        return preview.latest(self._owner)
 
     def preview(self, step: Step | None = None) -> Preview:
         """Of a step, or of the draft as it stands."""
@@ -80,21 +80,20 @@ class TuneState:
         self._previews = {number: kept for number, kept in self._previews.items() if kept.is_settled}
 
     @property
-    def follow_up(self) -> Task[None] | None:
-        return _follow_ups.get(self._owner)
+    def follow_up(self) -> Job[None] | None:
+        return JOBS.find(("follow-up", self._owner))
 
     def start(self, what: Preview) -> None:
         self.stop()
         what.start(self._owner)
 
-    def follow_with(self, task: Task[None]) -> None:
+    def follow_with(self, work: Callable[[Progress], None]) -> None:
         """Work that belongs to the latest preview, and stops with it."""
-        _follow_ups[self._owner] = task
+        JOBS.start("", work, slot=("follow-up", self._owner), listed=False)
 
     def stop(self) -> None:
         preview.stop(self._owner)
-        if task := _follow_ups.pop(self._owner, None):
-            task.progress.cancel()
+        JOBS.stop(("follow-up", self._owner))
 
     @property
     def _owner(self) -> tuple[str, str]:

@@ -102,7 +102,7 @@ NESTED_ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i
         ('task: "\\ud83d"', "task: it holds half of a character"),
         ("task: !!python/object/apply:len [[]]", "task: Input should be a valid string"),
         ("", "This is not a rubric."),
-        ("format: 2\nname: a", "This rubric was stored by a newer Sanso (format 2). Upgrade Sanso"),
+        ("format: 9\nname: a", "This rubric was stored by a newer Sanso (format 9). Upgrade Sanso"),
         ("task: " + "x" * 1_000_000, "at most 1,000,000 characters"),
         (NESTED_ALIASES + "format: *a60", "at most 1,000,000 characters"),
         ("task: " + "[" * 100_000, "nested more than 50 levels deep"),

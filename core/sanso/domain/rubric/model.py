@@ -17,6 +17,7 @@ from pydantic import (
     model_validator,
 )
 
+from sanso.base.digests import digest
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 
@@ -169,6 +170,34 @@ class Rubric(_Part):
     def digest(self) -> str:
         content = json.dumps(self.to_data() | {"name": ""})
         return hashlib.sha256(content.encode()).hexdigest()[:12]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Like `digest`, but of only what can change a verdict: not labels, earlier names or order."""
+        return digest({name: (layer, self.reading(name)) for name, layer in self.layers.items()})
+
+    def reading(self, name: str) -> str:
+        """A digest of all that the rubric tells one criterion's judge. A code check's name says it all."""
+        if name not in self.criteria:
+            return name
+        section = self.section(self.layers[name])
+        return digest(
+            name,
+            self.criteria[name].model_dump(mode="json", exclude={"label", "formerly"}),
+            [self.task, self.language, section.scale, section.anchors],
+            [(key, field.model_dump(mode="json", exclude={"label"})) for key, field in self.context.items()],
+        )
+
+    def earlier_names(self, old: "Rubric") -> dict[str, str]:
+        """For each criterion and check whose scores mean the same in both rubrics, its name in `old`."""
+        earlier = {now: name for name in old.layers if (now := self.current_name(name))}
+        if old.checks.max_characters and self.checks.max_characters:
+            earlier[self.checks.length_name] = old.checks.length_name
+        return {
+            name: earlier[name]
+            for name, layer in self.layers.items()
+            if name in earlier and old.layers[earlier[name]] == layer
+        }
 
     def section(self, layer: Layer) -> Section:
         section: Section = getattr(self, layer)

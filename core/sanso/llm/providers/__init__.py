@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
+from sanso.domain.identity import ModelIdentity
 from sanso.llm.providers import local
 from sanso.llm.providers.base import Provider, ProviderError, Trouble
 
@@ -12,7 +13,13 @@ __all__ = ["Provider", "ProviderError", "Trouble", "open_local", "open_remote"]
 
 @lru_cache(maxsize=64)
 def open_remote(
-    model: str, answerer: str, url: str, authorization: str | None, verify: str | bool = True
+    model: str,
+    identity: ModelIdentity,
+    url: str,
+    authorization: str | None,
+    verify: str | bool = True,
+    *,
+    former_names: tuple[str, ...] = (),
 ) -> Provider:
     import ssl
 
@@ -22,7 +29,7 @@ def open_remote(
     from sanso.llm.providers.remote import RemoteProvider  # the SDK takes half a second to import
 
     trust = ssl.create_default_context(cafile=verify) if isinstance(verify, str) else verify
-    return RemoteProvider(model, answerer, url, authorization, trust)
+    return RemoteProvider(model, identity, url, authorization, trust, former_names)
 
 
 open_local = lru_cache(maxsize=1)(local.LocalProvider)  # one set of weights in memory at a time

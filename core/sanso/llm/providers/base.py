@@ -4,6 +4,7 @@ from enum import Enum, auto
 from typing import Protocol
 
 from sanso.base.errors import SansoError
+from sanso.domain.identity import ModelIdentity
 from sanso.domain.usage import Usage
 from sanso.llm.request import Reply, Request
 
@@ -34,8 +35,10 @@ class ProviderError(SansoError):
 class Provider(Protocol):
     model: str
     """As the user names it, such as `gateway:/judge`."""
-    answerer: str
+    identity: ModelIdentity
     """Who really answers. It changes when a gateway endpoint is repointed or local weights change."""
+    former_names: tuple[str, ...]
+    """What stood for it in the keys of replies that an earlier release cached."""
     capacity: int | None
     """How many calls it takes at once, where that is known."""
     takes_schema: bool

@@ -10,6 +10,7 @@ from sanso.base.digests import digest
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.base.settings import require_writable
+from sanso.domain.identity import ModelIdentity
 from sanso.domain.usage import Usage
 from sanso.llm.providers.base import ProviderError, Trouble
 from sanso.llm.providers.completions import TOO_LONG, finished
@@ -94,9 +95,10 @@ def revision(folder: Path) -> str:
 class LocalProvider:
     capacity: int | None = 1
     takes_schema = True
+    former_names: tuple[str, ...] = ()
 
-    def __init__(self, model: str, answerer: str, folder: Path) -> None:
-        self.model, self.answerer, self._folder = model, answerer, folder
+    def __init__(self, model: str, identity: ModelIdentity, folder: Path) -> None:
+        self.model, self.identity, self._folder = model, identity, folder
         self._engine: Any = None
 
     async def send(self, request: Request) -> Reply:

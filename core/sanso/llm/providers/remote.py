@@ -12,6 +12,7 @@ import openai
 
 from sanso.base.errors import redact
 from sanso.base.i18n import _
+from sanso.domain.identity import ModelIdentity
 from sanso.llm.providers.base import ProviderError, Trouble
 from sanso.llm.providers.completions import read_completion, read_error, rejects_schema
 from sanso.llm.request import Reply, Request
@@ -31,12 +32,14 @@ class RemoteProvider:
     def __init__(
         self,
         model: str,
-        answerer: str,
+        identity: ModelIdentity,
         base_url: str,
         authorization: str | None,
         verify: ssl.SSLContext | bool = True,
+        former_names: tuple[str, ...] = (),
     ) -> None:
-        self.model, self.answerer, self.takes_schema = model, answerer, True
+        self.former_names = former_names
+        self.model, self.identity, self.takes_schema = model, identity, True
         self._address = redact(base_url)
         self._loop: asyncio.AbstractEventLoop | None = None
         self._in_flight, self._closing = 0, False

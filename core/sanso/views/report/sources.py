@@ -5,7 +5,6 @@ from markupsafe import Markup
 from sanso.base.errors import redact
 from sanso.base.i18n import _, ngettext
 from sanso.domain.evaluation import Evaluation
-from sanso.domain.judge import upstream
 from sanso.views.report import parts
 from sanso.views.report.contents import Contents
 from sanso.views.scores.reading import fields
@@ -31,7 +30,7 @@ def section(contents: Contents) -> Markup:
 def _facts(contents: Contents, evaluation: Evaluation) -> Markup:
     run, rubric, counted = evaluation.run, evaluation.rubric, len(evaluation.results.counted)
     # Only an endpoint's name hides its model.
-    behind = upstream(evaluation.answerer) if evaluation.judge.model.startswith("gateway:") else ""
+    behind = str(evaluation.judge.identity) if evaluation.judge.model.startswith("gateway:") else ""
     works = [ngettext("{n} work", "{n} works", counted)]
     if references := len(evaluation.works) - counted:
         works.append(ngettext("{n} reference", "{n} references", references))

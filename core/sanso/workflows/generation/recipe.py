@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sanso.base.errors import SansoError
-from sanso.domain.judge import read_parameters, upstream
+from sanso.domain.identity import ModelIdentity
+from sanso.domain.judge import read_parameters
 from sanso.domain.prompts import Version
 from sanso.domain.runs import Run
 from sanso.domain.works import Work, as_text
@@ -70,7 +71,7 @@ def recipe_of(store: Store, run: Run, works: Sequence[Work], prompt: Version | N
 
 def _repointed(store: Store, noted: Mapping[str, Any]) -> bool:
     try:
-        return upstream(open_provider(noted["model"], store).answerer) != upstream(noted["answerer"])
+        return open_provider(noted["model"], store).identity != ModelIdentity(**noted["identity"])
     except SansoError:  # it is refused, with the cause, if the user goes on with this model
         return False
 

@@ -13,6 +13,7 @@ from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.base.progress import Progress
 from sanso.domain.frozen import FrozenJudge, judge_in
+from sanso.domain.identity import ModelIdentity
 from sanso.domain.judge import Judge
 from sanso.domain.prompts import Template, Version
 from sanso.domain.rubric import Rubric
@@ -21,10 +22,10 @@ from sanso.domain.works import TOOL_STEPS, Work, as_text, counted, default_input
 from sanso.files.tables import read_table
 from sanso.files.text import read_text
 from sanso.judging.plan import Plan
+from sanso.llm.batch import Estimate, estimate
 from sanso.llm.budget import current_budget
 from sanso.llm.prices import price_of
 from sanso.llm.request import estimate_tokens
-from sanso.llm.runner import Estimate, estimate
 from sanso.store import Store, drafts, registry, shapes
 from sanso.store.connection import NotFound
 from sanso.store.generation import variables_of
@@ -217,7 +218,7 @@ def estimates(
     texts, judged = (own + len(added)) + (own * both + len(added)), 2 * (own + len(added))
     sent = sum(estimate_tokens(baseline.prompt.text + as_text(dict(b.inputs))) for b in baseline.briefs)
     written = sum(estimate_tokens(brief.text) for brief in baseline.briefs)
-    once = estimate(Plan(judge_in(judge), baseline.source.works, "").requests, {})
+    once = estimate(Plan(judge_in(judge), baseline.source.works, ModelIdentity("")).requests, {})
     return Estimate(own, 0, sent, written).times(texts / own), once.times(judged / own)
 
 

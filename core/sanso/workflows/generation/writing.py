@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
 from sanso.base.digests import digest
@@ -12,8 +12,8 @@ from sanso.base.progress import Progress
 from sanso.domain.prompts import Version
 from sanso.domain.runs import GenerationNote, Notes, Run
 from sanso.domain.works import HIDDEN_BY_DEFAULT, TOOL_STEPS, Work, as_text, loose
+from sanso.llm.batch import Batch
 from sanso.llm.request import Failure, Reply
-from sanso.llm.runner import runner
 from sanso.store import Store, drafts
 from sanso.store.generation import variables_of
 from sanso.store.writer import new_run
@@ -48,12 +48,12 @@ def write_version(
     first = drafts.recall(unfinished) or secrets.randbits(62)
     drafts.remember(unfinished, None)
     requests = [Conversation.of(sent, recipe.parameters, first + index) for index, sent in enumerate(turns)]
-    keyed = {request.key(provider.answerer): request for request in requests}
+    batch = Batch.of(provider, requests)
     made = GenerationNote(
         model=provider.model,
         parameters=dict(recipe.parameters),
         system=recipe.system,
-        answerer=provider.answerer,
+        identity=asdict(provider.identity),
         source=source.id,
     )
     notes = Notes(
@@ -66,8 +66,8 @@ def write_version(
         notes["fields"] = source.notes.get("fields")
     params = {"model": provider.model} | {name: as_text(value) for name, value in recipe.parameters.items()}
     try:
-        progress.job, progress.saved, progress.to_save = None, 0, len(briefs)
-        outcomes = list(progress.follow(runner().submit(provider, keyed)).wait_for(keyed).values())
+        progress.batch, progress.saved, progress.to_save = None, 0, len(briefs)
+        outcomes = list(batch.run(progress, urgent=False).wait_for(batch.requests).values())
         failures = [
             (brief.label or f"#{number}", outcome.message)
             for number, (brief, outcome) in enumerate(zip(briefs, outcomes, strict=True), 1)

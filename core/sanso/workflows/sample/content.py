@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from sanso.domain.identity import ModelIdentity
 from sanso.domain.judge import Judge
 from sanso.domain.rubric import Rubric, preset
 from sanso.domain.rubric.edits import set_value
@@ -62,7 +63,7 @@ class Sample:
 
     def plan(self, edit: Edit | None, works: list[Work]) -> Plan:
         judge = Judge(edit.rubric if edit else self.rubric, RECORDED_MODEL, default_inputs(works))
-        return Plan(judge, works, "recorded")
+        return Plan(judge, works, ModelIdentity("recorded"))
 
     def _edit(self, edit: dict[str, Any]) -> Edit:
         rubric = self.rubric

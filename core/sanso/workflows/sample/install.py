@@ -12,7 +12,7 @@ from sanso.store.runs import ensure_experiment, get_run, has_experiment, list_ru
 from sanso.store.traces import read_works
 from sanso.store.writer import write_works
 from sanso.workflows.annotations import Annotations
-from sanso.workflows.sample.content import LANGUAGES, RECORDED_MODEL, Sample
+from sanso.workflows.sample.content import LANGUAGES, Sample
 from sanso.workflows.works import open_source
 
 NAMES = {
@@ -68,7 +68,6 @@ def _install(store: Store, sample: Sample) -> None:
                 plan.judge,
                 plan.works,
                 verdicts,
-                answerer=RECORDED_MODEL,
                 origin="recorded",
                 name=title,
                 notes=notes,

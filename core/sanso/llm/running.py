@@ -13,7 +13,7 @@ from sanso.llm.prices import Price
 from sanso.llm.request import Failure, Reply
 
 
-class Job:
+class RunningBatch:
     def __init__(self, total: int, cached: Mapping[str, Reply], budget: Budget, price: Price | None) -> None:
         self.total, self.budget, self.price = total, budget, price
         self.outcomes: dict[str, Reply | Failure] = dict(cached)

@@ -1,0 +1,21 @@
+"""Which model really answers under a name."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ModelIdentity:
+    """It leaves out the address of MLflow, since one MLflow can be reached under several."""
+
+    name: str
+    """Behind a gateway endpoint, `PROVIDER/MODEL` for each model that it points to."""
+    server: str = ""
+    """The base URL of a server that is called directly. Two servers may mean anything by one name."""
+    revision: str = ""
+    """Of local weights."""
+
+    def __str__(self) -> str:
+        """Cache keys and saved prices hold this text, so its form must not change."""
+        if self.server:
+            return f"{self.name} at {self.server}"
+        return f"{self.name}@{self.revision}" if self.revision else self.name
