@@ -1,6 +1,7 @@
 """Every test gets a temporary home and a scripted model, and none of the developer's keys."""
 
 import os
+import re
 import shutil
 import time
 import uuid
@@ -15,7 +16,8 @@ from tests.support.provider import ScriptedProvider
 def pytest_collection_modifyitems(items):
     """Whatever needs a browser or a server is slow."""
     for item in items:
-        if {"browser", "mlflow_server"} & set(item.fixturenames):
+        asked_for_later = re.search(r"\[.*(gateway|server_store)", item.name)
+        if asked_for_later or {"browser", "mlflow_server"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
 
 

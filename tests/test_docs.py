@@ -43,6 +43,7 @@ def placeholders(store, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+@pytest.mark.slow
 def test_examples_run(page, placeholders, store, capsys):
     environment = os.environ | {"MLFLOW_TRACKING_URI": store.uri}
     for language, example in blocks(page):

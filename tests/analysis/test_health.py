@@ -27,6 +27,7 @@ def with_rationales(rationales, score=2, text="The gate opened."):
 
 
 @pytest.mark.parametrize("judge", simulation.JUDGES)
+@pytest.mark.slow
 def test_planted_faults_are_found_and_a_sound_judge_is_left_alone(judge):
     kind, fault = simulation.JUDGES[judge]
     assert simulation.rate(kind, 100, **fault) >= 0.9

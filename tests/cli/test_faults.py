@@ -15,6 +15,8 @@ from tests.support.provider import expected_score
 from tests.support.proxy import Proxy
 from tests.support.works import import_run, make_works
 
+pytestmark = pytest.mark.slow
+
 WORKS, CRITERIA = 12, 5
 CALLS = WORKS * CRITERIA
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sanso.domain.scale import ONE_TO_FIVE, YES_NO
 from sanso.judging.reply import read_answer
 from sanso.llm.request import Unreadable
 from tests.support.calls import seeded
@@ -36,7 +37,7 @@ GOOD = '{"evidence": ["a"], "rationale": "r", "score": 4}'
     ],
 )
 def test_a_reply_that_plainly_says_4_is_read_as_4(reply):
-    value = read_answer(reply, "quality").value
+    value = read_answer(reply, ONE_TO_FIVE).value
     assert (value, type(value)) == (4, int)
 
 
@@ -46,7 +47,7 @@ def test_a_reply_that_plainly_says_4_is_read_as_4(reply):
 )
 def test_a_score_off_the_scale_is_named(score):
     with pytest.raises(Unreadable) as error:
-        read_answer(f'{{"score": {score}}}', "quality")
+        read_answer(f'{{"score": {score}}}', ONE_TO_FIVE)
     assert str(error.value) == f"The score {score} is not on the scale."
 
 
@@ -71,25 +72,25 @@ def test_a_score_off_the_scale_is_named(score):
 )
 def test_an_unclear_reply_is_never_a_score(reply, message):
     with pytest.raises(Unreadable, match=message):
-        read_answer(reply, "quality")
+        read_answer(reply, ONE_TO_FIVE)
 
 
 @pytest.mark.parametrize(
     ("score", "value"), [('"Yes"', "yes"), ("true", "yes"), ('"いいえ"', "no"), ("false", "no")]
 )
 def test_a_requirement_is_yes_or_no(score, value):
-    assert read_answer(f'{{"score": {score}}}', "requirement").value == value
+    assert read_answer(f'{{"score": {score}}}', YES_NO).value == value
 
 
 @pytest.mark.parametrize("score", ["1", "5", '"maybe"', '"yes and no"'])
 def test_a_requirement_takes_nothing_else(score):
     with pytest.raises(Unreadable, match="is not on the scale"):
-        read_answer(f'{{"score": {score}}}', "requirement")
+        read_answer(f'{{"score": {score}}}', YES_NO)
 
 
 def test_reasons_are_kept_in_a_form_that_can_be_stored():
     reply = '{"evidence": "one", "rationale": "a\\ud83d\\u0000\nb", "score": 3}'
-    assert read_answer(reply, "quality") == (3, "a\ufffd\ufffd\nb", ("one",))
+    assert read_answer(reply, ONE_TO_FIVE) == (3, "a\ufffd\ufffd\nb", ("one",))
 
 
 TRAPS = ['{"score": 1}', '"score": 5', "</think>", "<think>", "```", '"', "\\", "{", "}", "\n", "猫"]
@@ -101,17 +102,17 @@ WRAPPERS = ["%s", "```json\n%s\n```", "My view:\n%s\nThanks.", '<think>{"score":
 @given(st.integers(1, 5), tricky, tricky, st.sampled_from(WRAPPERS), st.sampled_from([None, 2]), st.data())
 def test_a_whole_reply_gives_its_score_and_a_cut_one_none(score, quote, rationale, wrapper, indent, data):
     body = json.dumps({"evidence": [quote], "rationale": rationale, "score": score}, indent=indent)
-    assert read_answer(wrapper % body, "quality")[:2] == (score, rationale.strip())
+    assert read_answer(wrapper % body, ONE_TO_FIVE)[:2] == (score, rationale.strip())
     cut = body[: data.draw(st.integers(0, len(body) - 1))]
     with pytest.raises(Unreadable):
-        read_answer(wrapper.split("%s")[0] + cut, "quality")
+        read_answer(wrapper.split("%s")[0] + cut, ONE_TO_FIVE)
 
 
 @seeded
 @given(tricky | st.text())
 def test_any_text_gives_a_score_that_it_holds_or_is_unreadable(reply):
     try:
-        answer = read_answer(reply, "quality")
+        answer = read_answer(reply, ONE_TO_FIVE)
     except Unreadable:
         return
     assert f'"score": {answer.value}' in reply

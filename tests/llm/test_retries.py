@@ -24,6 +24,7 @@ FAULTS = [
 ]
 
 
+@pytest.mark.slow
 def test_ten_thousand_calls_with_a_tenth_failing_land_in_the_right_places(provider):
     tries, faults = Counter(), Counter()
 
@@ -57,6 +58,7 @@ def test_ten_thousand_calls_with_a_tenth_failing_land_in_the_right_places(provid
     assert paid_again == sorted((texts[verdict.work], verdict.criterion) for verdict in errors)
 
 
+@pytest.mark.slow
 def test_a_hidden_limit_is_found_and_forgotten_once_it_lifts(provider):
     provider.capacity, provider.delay = 16, 0.2
     busy = []

@@ -19,6 +19,8 @@ from tests.support.provider import ScriptedProvider, refusal
 from tests.support.proxy import Proxy
 from tests.support.works import import_run
 
+pytestmark = pytest.mark.slow
+
 PASSWORD, TOKEN, KEY = "p@ss/word-7731", "token-5529-abcdef", "sk-9917-abcdef"
 
 

@@ -15,6 +15,8 @@ from sanso.store.runs import get_run, list_runs
 from sanso.store.traces import read_works
 from tests.support.chat_app import run_app
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def bot_database(tmp_path_factory, empty_database, scripted_provider):

@@ -13,6 +13,8 @@ from sanso.store import connect
 from sanso.store.runs import list_experiments, list_runs
 from tests.support.commands import launch, result_of, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 def execute(file, statement):
     with closing(sqlite3.connect(file)) as database, database:

@@ -12,6 +12,8 @@ from sanso.store.runs import get_run, set_notes
 from sanso.store.traces import RunContents, Unusable, read_works
 from tests.support.chat_app import PICTURE, SYSTEM, run_app
 
+pytestmark = pytest.mark.slow
+
 CALL = '(calls the tool find_order with {"order": 7})'
 OPENING = "[user]\nMy parcel {0} is late.\n\n[assistant]\nSorry! Which order is it?"
 

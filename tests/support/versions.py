@@ -11,6 +11,7 @@ import numpy as np
 
 from sanso.analysis import intervals
 from sanso.domain.evaluation import Evaluation
+from sanso.domain.identity import ModelIdentity
 from sanso.domain.judge import Judge
 from sanso.domain.rubric import Rubric
 from sanso.domain.runs import Run
@@ -49,7 +50,12 @@ def evaluation(name, rows, rubric=RUBRIC, model="openai:/j", inputs=("topic",), 
         ]
     run = Run(name, name, "0", datetime.now(UTC), "FINISHED", {})
     return Evaluation(
-        run, Judge(rubric, model, inputs, **judge), model, "judged", 1, works, to_frame(verdicts)
+        run,
+        Judge(rubric, model, inputs, identity=ModelIdentity(model), **judge),
+        "judged",
+        1,
+        works,
+        to_frame(verdicts),
     )
 
 

@@ -127,7 +127,7 @@ def test_imported_files_give_agreement_on_a_server(server_store, experiment, cli
     [
         ("w9,a,clear,3,", "The run has no work with the id “w9”."),
         ("w1,,clear,3,", "A rater needs a name"),
-        ("w1,a,clear,3.5,", "The score “3.5” is not on the scale: whole numbers from 1 to 5."),
+        ("w1,a,clear,3.5,", "The score “3.5” is not on the scale: 1 to 5, in steps of 1."),
         ("w1,a,clear,,", "The score “” is not on the scale"),
         ("w1,a,clear,yes,", "The score “yes” is not on the scale"),
         ("w0,A,clear,4,", "It contradicts line 2."),

@@ -15,7 +15,7 @@ from sanso.base.i18n import _
 from sanso.domain.ratings import Audit, Rating, criterion_named, wording_of
 from sanso.domain.results import Results
 from sanso.domain.rubric import Layer, Rubric
-from sanso.domain.verdicts import SCALE, read_value
+from sanso.domain.verdicts import SCALE
 from sanso.domain.works import loose
 
 STATISTICS = ("exact", "within_one", "bias", "kappa", "kendall", "spearman", "rater_alpha")
@@ -50,11 +50,7 @@ def place(ratings: Iterable[Rating], rubric: Rubric) -> Placed:
     unused: Counter[str] = Counter()
     for rating in sorted(ratings, key=lambda rating: rating.time):
         name = name_of(rating.criterion, *rating.formerly)
-        value = (
-            read_value(rating.value, rubric.layers[name], fractional=True)
-            if name in rubric.criteria
-            else None
-        )
+        value = rubric.scales[name].read(rating.value, fractional=True) if name in rubric.criteria else None
         if name is None or value is None:
             unused[rating.criterion] += 1
         else:

@@ -22,9 +22,7 @@ def register(commands: Commands) -> None:
 
 
 def health(arguments: argparse.Namespace) -> int:
-    from sanso.store import connect
-    from sanso.store.evaluations import read_evaluation
-    from sanso.store.runs import get_run
+    from sanso.workflows.browsing import connect, get_run, read_evaluation
     from sanso.workflows.health import health_of
 
     store = connect()
@@ -51,13 +49,10 @@ def probe(arguments: argparse.Namespace) -> int:
     from sanso.analysis.probing import conclusion
     from sanso.domain.judge import read_parameters
     from sanso.judging.probes import probes
-    from sanso.llm.budget import cost_text
-    from sanso.llm.prices import price_of
-    from sanso.store import connect
-    from sanso.store.evaluations import read_evaluation
-    from sanso.store.runs import get_run
+    from sanso.workflows.browsing import connect, get_run, read_evaluation
     from sanso.workflows.health import plan_probes
     from sanso.workflows.progress_bar import with_progress_bar
+    from sanso.workflows.spending import cost_text, price_of
 
     store = connect()
     evaluation = read_evaluation(store, get_run(store, arguments.evaluation))

@@ -156,9 +156,8 @@ def _prompt(argument: str) -> dict[str, Any]:
 
 
 def _report(arguments: argparse.Namespace, found: Sequence["Comparison"], extra: dict[str, Any]) -> int:
-    from sanso.store import connect
-    from sanso.store.frozen import load_frozen
     from sanso.views.comparison.terminal import comparison_sheet
+    from sanso.workflows.browsing import connect, load_frozen
     from sanso.workflows.comparison import is_regression, to_data
 
     store = connect()

@@ -42,7 +42,7 @@ def judge(arguments: argparse.Namespace) -> int:
 
     from sanso import api
     from sanso.domain.judge import read_parameters
-    from sanso.llm.budget import cost_text, usage_text
+    from sanso.workflows.spending import cost_text, usage_text
 
     result = api.judge(
         arguments.run,
@@ -70,10 +70,8 @@ def judge(arguments: argparse.Namespace) -> int:
 
 
 def scores(arguments: argparse.Namespace) -> int:
-    from sanso.store import connect
-    from sanso.store.evaluations import read_evaluation
-    from sanso.store.runs import get_run
     from sanso.views.scores.terminal import score_sheet
+    from sanso.workflows.browsing import connect, get_run, read_evaluation
     from sanso.workflows.scores import score_table
 
     store = connect()

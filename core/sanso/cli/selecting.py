@@ -52,7 +52,7 @@ def price(arguments: argparse.Namespace) -> int:
     from dataclasses import asdict
 
     from sanso.llm import prices
-    from sanso.store import connect
+    from sanso.workflows.browsing import connect
     from sanso.workflows.models import open_provider
 
     provider = open_provider(arguments.model, connect())

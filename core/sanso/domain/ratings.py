@@ -6,8 +6,9 @@ from typing import NamedTuple
 from sanso.base.digests import digest
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
-from sanso.domain.rubric import Rubric
-from sanso.domain.verdicts import Value, Verdict
+from sanso.domain.rubric import Rubric, scale_of
+from sanso.domain.scale import Value
+from sanso.domain.verdicts import Verdict
 from sanso.domain.works import Work, counted, loose
 
 SOUND = "sound"
@@ -74,7 +75,10 @@ def rater_name(text: str) -> str:
 
 def wording_of(rubric: Rubric, name: str) -> str:
     section = rubric.section(rubric.layers[name])
-    return digest(rubric.criteria[name].text, section.scale, section.anchors)[:12]
+    scale = rubric.scales[name]
+    # Ratings that were stored before a rubric could have other values must keep their wording.
+    values = [] if scale == scale_of(rubric.layers[name]) else [scale.to_data()]
+    return digest(rubric.criteria[name].text, section.scale, section.anchors, *values)[:12]
 
 
 def version_of(rubric: Rubric) -> str:

@@ -1,17 +1,20 @@
 """Verdicts with their rubric and works: what every view shows, stored or previewed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+import numpy as np
 import pandas as pd
 from cachetools import cached
 
 from sanso.domain import layers
+from sanso.domain.coverage import Coverage
 from sanso.domain.rubric import LAYERS, Layer, Rubric
+from sanso.domain.scale import ONE_TO_FIVE, YES_NO, Scale
 from sanso.domain.verdicts import Verdict
 from sanso.domain.works import Work, counted
 
@@ -23,6 +26,8 @@ class Results:
     rubric: Rubric
     works: Sequence[Work]
     verdicts: pd.DataFrame
+    chosen_scale: Scale | None = None
+    """Which quality scale the means are on, where the rubric has several. None for its main one."""
 
     @cached_property
     def by_key(self) -> dict[str, Work]:
@@ -35,17 +40,57 @@ class Results:
 
     @cached_property
     def grids(self) -> dict[Layer, pd.DataFrame]:
-        """Every work × every criterion of each layer."""
+        """Every work × every criterion of each layer. A layer's columns may be on different scales."""
+        unordered = [name for name, scale in self.rubric.scales.items() if not scale.is_ordered]
         return {
-            layer: layers.score_grid(self.verdicts, layer)
+            layer: layers.score_grid(self.verdicts, layer, unordered)
             .reindex(index=list(self.by_key), columns=self.rubric.names(layer))
             .astype(float)
             for layer in LAYERS
         }
 
     @cached_property
+    def quality_scale(self) -> Scale:
+        return self.chosen_scale or next(iter(self.rubric.by_scale("quality")), ONE_TO_FIVE)
+
+    @cached_property
+    def quality_grid(self) -> pd.DataFrame:
+        """The quality criteria on `quality_scale`: the only ones that a work's mean may be over."""
+        return self.grids["quality"][self.rubric.by_scale("quality").get(self.quality_scale, [])]
+
+    @cached_property
     def quality(self) -> pd.DataFrame:
-        return layers.quality_by_work(self.grids["quality"])
+        return layers.quality_by_work(self.quality_grid, self.quality_scale)
+
+    @cached_property
+    def per_quality_scale(self) -> list["Results"]:
+        """These results with their means on each quality scale in turn, the main one first."""
+        scales = self.rubric.by_scale("quality")
+        return [
+            self if scale == self.quality_scale else replace(self, chosen_scale=scale) for scale in scales
+        ]
+
+    @cached_property
+    def outcomes(self) -> pd.DataFrame:
+        """Every work × every requirement, as an `Outcome`."""
+        names = self.rubric.names("requirement")
+        counts = [
+            self._counts[column].reindex(columns=names).to_numpy() for column in ("asked", "decided", "zero")
+        ]
+        decide = np.frompyfunc(lambda a, d, n: YES_NO.outcome(asked=a, decided=d, noes=n), 3, 1)
+        return pd.DataFrame(decide(*counts), index=list(self.by_key), columns=names)
+
+    def coverage(self, names: Iterable[str] | None = None, keys: Iterable[str] | None = None) -> Coverage:
+        """Of these criteria on these works. By default, of all criteria on the works that count."""
+        rows = self.counted if keys is None else list(keys)
+        columns = list(self.rubric.layers if names is None else names)
+        return Coverage(
+            *(int(self._counts[count].loc[rows, columns].to_numpy().sum()) for count in Coverage._fields)
+        )
+
+    @cached_property
+    def _counts(self) -> dict[str, pd.DataFrame]:
+        return layers.verdict_counts(self.verdicts, list(self.by_key), list(self.rubric.layers))
 
     @cached_property
     def errors(self) -> pd.DataFrame:

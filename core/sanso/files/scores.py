@@ -9,9 +9,10 @@ from sanso.base.errors import SansoError
 from sanso.base.i18n import _, ngettext
 from sanso.base.text import storable
 from sanso.domain.ratings import Rating, criterion_named, rater_name
-from sanso.domain.rubric import Layer, Rubric
+from sanso.domain.rubric import Rubric
 from sanso.domain.rubric.model import MAX_NAME_LENGTH
-from sanso.domain.verdicts import Value, Verdict, read_value
+from sanso.domain.scale import ONE_TO_FIVE, YES_NO, Range, Scale, Value
+from sanso.domain.verdicts import Verdict
 from sanso.domain.works import Work, as_text
 from sanso.files.export import unguarded
 from sanso.files.rows import line_error
@@ -32,17 +33,15 @@ def read_ratings(
     path: Path, works: Sequence[Work], rubric: Rubric | None = None, skip_unknown: bool = False
 ) -> Table[Rating]:
     """A `rubric` tells the scale of the criteria that it has. Any other takes the scale of its first row."""
-    layers: dict[str, Layer] = dict(rubric.layers) if rubric else {}
+    scales: dict[str, Scale] = dict(rubric.scales) if rubric else {}
     name_of = cache(lambda name: (criterion_named(rubric, name) if rubric else None) or name)
 
     def parse(work: str, cells: Cells) -> tuple[Hashable, Rating]:
         name = name_of(cells["criterion"])
         if not 0 < len(name) <= MAX_NAME_LENGTH or "\n" in name:
             raise SansoError(_("a name is one line of at most {limit} characters", limit=MAX_NAME_LENGTH))
-        layer = layers.setdefault(
-            name, "requirement" if read_value(cells["score"], "requirement") else "quality"
-        )
-        value = _value(cells["score"], layer, fractional=False)
+        scale = scales.setdefault(name, YES_NO if YES_NO.read(cells["score"]) else ONE_TO_FIVE)
+        value = _value(cells["score"], scale, fractional=False)
         rating = Rating(work, rater_name(cells["rater"]), name, value, cells["note"] or cells["rationale"])
         return rating.slot, rating
 
@@ -63,8 +62,8 @@ def read_scores(
         if not cells["score"] and cells["status"] in ("error", "skipped"):  # as Sanso exports them
             failed = cells["status"] == "error"
             return place, Verdict(*place, "error" if failed else "skipped", None, cells["rationale"])
-        value = _value(cells["score"], rubric.layers[name], fractional=True)
-        return place, Verdict(*place, "ok", value, cells["rationale"])
+        value = _value(cells["score"], rubric.scales[name], fractional=True)
+        return place, Verdict(*place, "ok", value, cells["rationale"], scale=rubric.scales[name])
 
     return _read(path, works, (), ("repeat", "rationale", "status"), parse, skip_unknown)
 
@@ -90,7 +89,7 @@ def _read(
     skipped = 0
     for line, values in rows:
         cells = {name: unguarded(storable(as_text(values.get(name))).strip()) for name in columns}
-        is_reference = read_value(cells["reference"], "requirement") == "yes"
+        is_reference = YES_NO.read(cells["reference"]) == "yes"
         key = (references if is_reference else keys).get(cells["work_id"])
         if key is None and skip_unknown and cells["work_id"]:
             skipped += 1
@@ -112,17 +111,18 @@ def _read(
     return Table([item for _line, item in found.values()], skipped)
 
 
-def _value(text: str, layer: Layer, fractional: bool) -> Value:
-    value = read_value(_plain_number(text), layer, fractional=fractional)
+def _value(text: str, scale: Scale, fractional: bool) -> Value:
+    value = scale.read(_plain_number(text) if isinstance(scale, Range) else text, fractional=fractional)
     if value is not None:
         return value
-    numbers = _("1 to 5") if fractional else _("whole numbers from 1 to 5")
-    scale = _("yes or no") if layer == "requirement" else numbers
-    raise SansoError(_("The score “{score}” is not on the scale: {scale}.", score=text[:40], scale=scale))
+    allowed = scale.describe()
+    if isinstance(scale, Range) and not fractional:
+        allowed = _("{range}, in steps of {step:g}", range=allowed, step=scale.step)
+    raise SansoError(_("The score “{score}” is not on the scale: {scale}.", score=text[:40], scale=allowed))
 
 
 def _plain_number(text: str) -> str:
-    """`3,5` and `3.5E+00` as `3.5`. On a scale that ends at 5, a comma can only be a decimal comma."""
+    """`3,5` and `3.5E+00` as `3.5`. Scores have no thousands, so a comma is a decimal comma."""
     try:
         return str(float(text.replace(",", ".")))
     except ValueError:

@@ -8,6 +8,7 @@ from sanso.base.i18n import _, ngettext, speaking
 from sanso.domain.identity import ModelIdentity
 from sanso.domain.judge import Judge, context_of
 from sanso.domain.rubric import Layer, Rubric
+from sanso.domain.scale import Scale
 from sanso.domain.verdicts import Verdict
 from sanso.domain.works import Work, as_text, count_characters
 from sanso.judging.prompt import question_for, subject_for
@@ -22,14 +23,35 @@ class Call(NamedTuple):
     work: str
     layer: Layer
     criterion: str
+    scale: Scale
     request: Request
     key: str
 
     def verdict(self, outcome: Reply | Failure) -> Verdict:
-        place = (self.work, self.layer, self.criterion, self.request.repeat)
         if isinstance(outcome, Failure):
-            return Verdict(*place, "error", rationale=outcome.message, note=outcome.raw)
-        return Verdict(*place, "ok", *read_answer(outcome.text, self.layer), outcome.usage)
+            return Verdict(
+                work=self.work,
+                layer=self.layer,
+                criterion=self.criterion,
+                repeat=self.request.repeat,
+                status="error",
+                rationale=outcome.message,
+                note=outcome.raw,
+                scale=self.scale,
+            )
+        answer = read_answer(outcome.text, self.scale)
+        return Verdict(
+            work=self.work,
+            layer=self.layer,
+            criterion=self.criterion,
+            repeat=self.request.repeat,
+            status="ok",
+            value=answer.value,
+            rationale=answer.rationale,
+            evidence=answer.evidence,
+            usage=outcome.usage,
+            scale=self.scale,
+        )
 
 
 class Plan:
@@ -56,7 +78,7 @@ class Plan:
                 for repeat in (range(repeats) if only is None else only.get((work.key, name), ()))
             ]
             self.calls[work.key] = [
-                Call(work.key, rubric.layers[name], name, request, request.key(identity))
+                Call(work.key, rubric.layers[name], name, rubric.scales[name], request, request.key(identity))
                 for name, request in requests
             ]
 
@@ -103,7 +125,7 @@ def skip_reason(rubric: Rubric, work: Work, name: str) -> str:
 def skipped(rubric: Rubric, work: Work) -> Iterator[Verdict]:
     for name, layer in rubric.layers.items():
         if reason := skip_reason(rubric, work, name):
-            yield Verdict(work.key, layer, name, 0, "skipped", rationale=reason)
+            yield Verdict(work.key, layer, name, 0, "skipped", rationale=reason, scale=rubric.scales[name])
 
 
 def run_checks(rubric: Rubric, work: Work) -> Iterator[Verdict]:

@@ -1,12 +1,11 @@
 """The prompt that a judge gets: the work first, then one criterion."""
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from sanso.base.digests import digest
 from sanso.domain.judge import Judge, context_of
-from sanso.domain.rubric import Layer
-from sanso.domain.verdicts import SCALE
+from sanso.domain.scale import Scale
 from sanso.domain.works import Work
 from sanso.judging.reply import read_answer
 from sanso.llm.request import Question, Subject
@@ -32,8 +31,6 @@ _WORDING = {
             '- "rationale": your reasoning in a few sentences, in the language of the criterion\n'
             '- "score": '
         ),
-        "yes_no": '"yes" if the text meets the criterion, otherwise "no"',
-        "number": "a whole number from 1 (lowest) to 5 (highest)",
     },
     "ja": {
         "system": (
@@ -53,18 +50,17 @@ _WORDING = {
             '- "rationale": 判断の理由（日本語で数文）\n'
             '- "score": '
         ),
-        "yes_no": '評価項目を満たしていれば "yes"、満たしていなければ "no"',
-        "number": "1（最低）から5（最高）までの整数",
     },
 }
 
 
-def reply_schema(score: dict[str, Any]) -> dict[str, Any]:
+@cache  # the order of calls tells schemas apart by identity
+def reply_schema(scale: Scale) -> dict[str, Any]:
     # The score comes last, so that it follows from the reasons and not the reverse.
     properties = {
         "evidence": {"type": "array", "items": {"type": "string"}},
         "rationale": {"type": "string"},
-        "score": score,
+        "score": scale.schema(),
     }
     return {
         "type": "object",
@@ -72,10 +68,6 @@ def reply_schema(score: dict[str, Any]) -> dict[str, Any]:
         "required": [*properties],
         "additionalProperties": False,
     }
-
-
-YES_NO_SCHEMA = reply_schema({"type": "string", "enum": ["yes", "no"]})
-NUMBER_SCHEMA = reply_schema({"type": "integer", "enum": list(SCALE)})
 
 
 def fenced(name: str, content: str) -> str:
@@ -100,17 +92,15 @@ def subject_for(judge: Judge, work: Work) -> Subject:
 
 def question_for(judge: Judge, criterion: str) -> Question:
     rubric, words = judge.rubric, _WORDING[judge.rubric.language]
-    layer: Layer = rubric.layers[criterion]
-    yes_no = layer == "requirement"
+    layer, scale = rubric.layers[criterion], rubric.scales[criterion]
     # All that a layer's criteria share comes first, so a provider reads it once for each work.
     text = _sections(
         (words["scale"], rubric.section(layer).scale),
         (words["anchors"], rubric.section(layer).anchors),
-        (words["reply"], words["format"] + words["yes_no" if yes_no else "number"]),
+        (words["reply"], words["format"] + scale.wording(rubric.language)),
         (f"{words['criterion']}: {criterion}", rubric.criteria[criterion].text),
     )
-    schema = YES_NO_SCHEMA if yes_no else NUMBER_SCHEMA
-    return Question(text, schema, judge.parameters, partial(read_answer, layer=layer), layer)
+    return Question(text, reply_schema(scale), judge.parameters, partial(read_answer, scale=scale), layer)
 
 
 def _sections(*sections: tuple[str, str]) -> str:

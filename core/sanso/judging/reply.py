@@ -8,17 +8,18 @@ from typing import Any, NamedTuple
 
 from sanso.base.i18n import _
 from sanso.base.text import storable
-from sanso.domain.rubric import Layer
-from sanso.domain.verdicts import Value, read_value
+from sanso.domain.scale import Scale, Value
 from sanso.llm.request import Unreadable
 
 _OBJECT_START = re.compile(r'\{\s*"')
 _THINKING_TAG = re.compile(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
-_PROSE_SCORE = re.compile(r"""(?:score|スコア)["'*\s]{0,4}(?:[:=：は]|is\b)["'*\s]{0,4}(?P<score>\w+)""")
+_PROSE_SCORE = re.compile(
+    r"""(?:score|スコア)["'*\s]{0,4}(?:[:=：は]|is\b)["'*\s]{0,4}(?P<score>-?\d+\.\d+|-?\w+)"""
+)
 _LANDMARK = re.compile(
     "|".join(mark.pattern for mark in (_OBJECT_START, _THINKING_TAG, _PROSE_SCORE)), re.IGNORECASE
 )
-_FULL_WIDTH_SCORE = re.compile(r'("score"\s*:\s*)([０-９])')
+_FULL_WIDTH_SCORE = re.compile(r'("score"\s*:\s*)([０-９]+)')
 
 
 class Answer(NamedTuple):
@@ -28,14 +29,14 @@ class Answer(NamedTuple):
 
 
 @lru_cache(maxsize=50_000)
-def read_answer(reply: str, layer: Layer) -> Answer:
+def read_answer(reply: str, scale: Scale) -> Answer:
     said = _after_thinking(reply)
     answers = [found for found in said if isinstance(found, dict) and "score" in found]
     if not answers:
         raise Unreadable(_("The reply holds no JSON object with a score."))
-    values = {read_value(answer["score"], layer) for answer in answers}
+    values = {scale.read(answer["score"]) for answer in answers}
     # If the prose gives another score, the object may be one that the judge quoted from the work.
-    values |= {read_value(found, layer) for found in said if isinstance(found, str)} - {None}
+    values |= {scale.read(found) for found in said if isinstance(found, str)} - {None}
     if len(values) > 1:
         raise Unreadable(_("The reply gives more than one score."))
     answer, value = answers[-1], values.pop()

@@ -8,7 +8,8 @@ from sanso.base.i18n import _
 from sanso.base.text import storable
 from sanso.domain.judge import Judge
 from sanso.domain.quotes import locate
-from sanso.judging.prompt import YES_NO_SCHEMA, fenced
+from sanso.domain.scale import YES_NO
+from sanso.judging.prompt import fenced, reply_schema
 from sanso.judging.reply import Answer, json_objects, read_answer
 from sanso.llm.request import Question, Request, Subject, Unreadable
 
@@ -48,13 +49,13 @@ def misjudgement_request(
     )
     read = partial(read_misjudgement, rationales=rationales)
     return Request(
-        subject, Question(_CHECK.format(misjudgement=misjudgement), YES_NO_SCHEMA, parameters, read)
+        subject, Question(_CHECK.format(misjudgement=misjudgement), reply_schema(YES_NO), parameters, read)
     )
 
 
 def read_misjudgement(reply: str, rationales: Sequence[tuple[str, str]]) -> Answer:
     """A charge stands only on words that are really in the rationales."""
-    answer = read_answer(reply, "requirement")
+    answer = read_answer(reply, YES_NO)
     quotes = tuple(
         quote for quote in answer.evidence if any(locate(quote, text) for _name, text in rationales)
     )

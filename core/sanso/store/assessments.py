@@ -8,8 +8,9 @@ from mlflow.entities import AssessmentError, AssessmentSource, Feedback
 
 from sanso.base.i18n import _
 from sanso.domain.rubric import Layer
+from sanso.domain.scale import Scale
 from sanso.domain.usage import Usage
-from sanso.domain.verdicts import Verdict, read_value
+from sanso.domain.verdicts import Verdict
 from sanso.store.records import Assessment, Record
 
 SOURCE_RUN = "mlflow.assessment.sourceRunId"
@@ -63,7 +64,11 @@ def judge_assessments(info: Record, run_id: str) -> list[tuple[Assessment, str]]
     return found
 
 
-def to_verdict(assessment: Assessment, note: str, work: str, layer: Layer | None) -> Verdict:
+def to_verdict(
+    assessment: Assessment, note: str, work: str, layer: Layer | None, scale: Scale | None
+) -> Verdict:
+    """Without a scale, the value is kept as it is."""
+
     def detail(key: str, default: Any) -> Any:
         return json.loads(assessment.metadata[key]) if key in assessment.metadata else default
 
@@ -71,9 +76,9 @@ def to_verdict(assessment: Assessment, note: str, work: str, layer: Layer | None
     if assessment.error is not None or raw is None:
         cause = assessment.error or _("The judge gave no value.")
         return Verdict(*place, "error", rationale=cause, note=note or detail("sanso.reply", ""))
-    value = read_value(raw, layer, fractional=True) if layer else raw
+    value = scale.read(raw, fractional=True) if scale else raw
     if value is None:
         cause = _("The score {score} is not on the scale.", score=raw)
         return Verdict(*place, "error", rationale=cause, note=assessment.rationale)
     evidence, usage = tuple(detail("sanso.evidence", ())), Usage(**detail("sanso.usage", {}))
-    return Verdict(*place, "ok", value, assessment.rationale, evidence, usage, note)
+    return Verdict(*place, "ok", value, assessment.rationale, evidence, usage, note, scale)

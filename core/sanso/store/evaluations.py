@@ -95,7 +95,9 @@ def read_evaluation(
     verdicts: list[Verdict] = []
     for work, info in read_into(store, contents, progress, first):
         said = [
-            to_verdict(assessment, note, work.key, rubric.layers[assessment.name])
+            to_verdict(
+                assessment, note, work.key, rubric.layers[assessment.name], rubric.scales[assessment.name]
+            )
             for assessment, note in judge_assessments(info, run.id)
             if assessment.name in rubric.layers
         ]

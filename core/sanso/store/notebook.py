@@ -9,7 +9,7 @@ from sanso.base.i18n import _
 from sanso.base.progress import Progress
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.judge import Judge
-from sanso.domain.rubric import LAYERS, Rubric, preset
+from sanso.domain.rubric import LAYERS, Rubric, preset, scale_of
 from sanso.domain.runs import Run
 from sanso.domain.verdicts import Verdict, to_frame
 from sanso.domain.works import default_inputs, input_fields
@@ -49,7 +49,9 @@ def read_notebook_evaluation(
             layer = placed.setdefault(name, "requirement" if _LENGTH_CHECK.fullmatch(name) else None)
             if layer == IGNORED:
                 continue
-            verdicts[work.key, name] = to_verdict(assessment, note, work.key, layer)  # the latest stands
+            verdicts[work.key, name] = to_verdict(
+                assessment, note, work.key, layer, layer and scale_of(layer)
+            )
             instructions[name] = instructions.get(name) or assessment.metadata.get("guideline", "")
             if assessment.source_type == "LLM_JUDGE":
                 models[assessment.source_id] = None

@@ -29,7 +29,7 @@ def note_tags(notes: Notes) -> dict[str, str]:
 
 
 def read_notes(tags: Mapping[str, str]) -> tuple[Notes, tuple[str, ...]]:
-    """The notes, and the tags that cannot be read. One such run must not keep the others from being listed."""
+    """The notes, and the tags that cannot be read. Those must not keep any run from being listed."""
     notes: dict[str, Any] = {}
     damaged = []
     for name in Notes.__annotations__:

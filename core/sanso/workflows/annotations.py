@@ -15,7 +15,6 @@ from sanso.domain.ratings import Audit, Rating, findings, held_out, rater_name, 
 from sanso.domain.results import Results
 from sanso.domain.rubric import Rubric
 from sanso.domain.runs import Run
-from sanso.domain.verdicts import read_value
 from sanso.domain.works import Work, loose
 from sanso.store import Store, ratings
 from sanso.store.annotations import Annotation
@@ -97,7 +96,7 @@ class Annotations:
         for name, (score, note) in answers.items():
             if name not in rubric.criteria:
                 raise SansoError(_("The rubric has no criterion named {name}.", name=name))
-            if (value := read_value(score, rubric.layers[name])) is None:
+            if (value := rubric.scales[name].read(score)) is None:
                 raise SansoError(_("The score {score} is not on the scale.", score=score))
             said = value, note.strip(), wording_of(rubric, name)
             old = earlier.get(name)

@@ -10,6 +10,8 @@ from sanso.llm.providers import local, open_local, open_remote
 from sanso.llm.providers.base import Provider
 from sanso.store import Store, format_1, gateway
 
+__all__ = ["Provider", "open_provider", "provider_for"]
+
 
 def provider_for(judge: Judge, store: Store) -> Provider:
     """Refuses if the judge is tied to one model, and another now answers under its name."""

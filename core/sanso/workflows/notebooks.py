@@ -18,7 +18,8 @@ from sanso.domain.frozen import FrozenJudge, judge_in
 from sanso.domain.judge import Judge
 from sanso.domain.rubric import LAYERS, Rubric, preset
 from sanso.domain.runs import Run
-from sanso.domain.verdicts import Verdict, read_value
+from sanso.domain.scale import YES_NO
+from sanso.domain.verdicts import Verdict
 from sanso.domain.works import Work, default_inputs, is_japanese
 from sanso.judging.plan import Plan, run_checks, skipped
 from sanso.llm.batch import Batch
@@ -73,7 +74,7 @@ def read_notebook(store: Store, run: Run, layers: Mapping[str, str] | None = Non
         raise SansoError(_("{name} is not a layer.", name=unknown[0]))
     found = read_notebook_evaluation(store, run, layers)
     said = found.verdicts.dropna(subset="value").groupby("criterion")["value"].agg(list)
-    yes_no = [n for n in found.unplaced if n in said and all(read_value(v, "requirement") for v in said[n])]
+    yes_no = [n for n in found.unplaced if n in said and all(YES_NO.read(v) for v in said[n])]
     if not yes_no:
         return found
     return read_notebook_evaluation(store, run, {**(layers or {}), **dict.fromkeys(yes_no, "requirement")})

@@ -16,7 +16,8 @@ from sanso.domain.judge import Judge
 from sanso.domain.ratings import Rating, criterion_named
 from sanso.domain.rubric import Rubric
 from sanso.domain.runs import Run
-from sanso.domain.verdicts import Verdict, read_value
+from sanso.domain.scale import ONE_TO_FIVE, YES_NO, Value
+from sanso.domain.verdicts import Verdict
 from sanso.domain.works import loose
 from sanso.files.scores import Table, read_ratings, read_scores
 from sanso.judging.plan import run_checks
@@ -115,7 +116,7 @@ def import_scores(
 
 def scores_for_export(evaluation: Evaluation) -> pd.DataFrame:
     """In the columns that `import_scores` reads, with where the verdicts came from."""
-    table = score_table(evaluation).rename(columns={"value": "score"})
+    table = score_table(evaluation).drop(columns="scale").rename(columns={"value": "score"})
     return table.assign(evidence=table["evidence"].map("\n".join), source=evaluation.provenance)
 
 
@@ -135,7 +136,7 @@ def rating_table(annotations: Annotations, rubric: Rubric | None = None) -> pd.D
             work.reference,
             rating.rater,
             rating.criterion,
-            read_value(rating.value, "requirement") or read_value(rating.value, "quality") or rating.value,
+            _on_its_scale(rating, rubric),
             rating.note,
             datetime.fromtimestamp(rating.time / 1000, UTC).isoformat(timespec="seconds"),
         )
@@ -143,6 +144,16 @@ def rating_table(annotations: Annotations, rubric: Rubric | None = None) -> pd.D
         for rating in by_work[work.key]
     ]
     return pd.DataFrame(rows, columns=RATING_COLUMNS, dtype=object)
+
+
+def _on_its_scale(rating: Rating, rubric: Rubric | None) -> Value:
+    """MLflow's UI stores `True` or `"4"` for what Sanso writes as `yes` or `4`."""
+    scales = (
+        [rubric.scales[rating.criterion]]
+        if rubric and rating.criterion in rubric.scales
+        else [YES_NO, ONE_TO_FIVE]
+    )
+    return next((value for scale in scales if (value := scale.read(rating.value)) is not None), rating.value)
 
 
 def last_rubric(store: Store, run: Run) -> Rubric | None:

@@ -22,8 +22,9 @@ from sanso.domain.runs import Run
 from sanso.domain.works import Work
 from sanso.files.tables import SUFFIXES
 from sanso.files.uploads import upload_as_file
-from sanso.store import Store, registry
+from sanso.store import registry
 from sanso.store.generation import dataset_inputs, list_datasets
+from sanso.workflows.browsing import Store
 from sanso.workflows.generation import versions as generate
 from sanso.workflows.generation.recipe import Recipe
 from sanso.workflows.generation.versions import Baseline

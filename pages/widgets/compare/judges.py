@@ -10,7 +10,7 @@ from sanso.base.i18n import _
 from sanso.domain.frozen import FrozenJudge
 from sanso.domain.judge import Judge
 from sanso.domain.runs import Run
-from sanso.store.evaluations import judge_of
+from sanso.workflows.browsing import judge_of
 from sanso.workflows.freezing import pinned_judge
 from sanso.workflows.works import Source
 

@@ -12,7 +12,7 @@ from sanso.domain.evaluation import Evaluation
 from sanso.domain.pairing import pairable_fields
 from sanso.domain.runs import Run
 from sanso.domain.works import Work
-from sanso.store.runs import get_run
+from sanso.workflows.browsing import get_run
 from sanso.workflows.comparison import compare_all, same_judge
 
 MOST = 12

@@ -10,10 +10,9 @@ from pages.widgets.shared.notices import errors_shown, md
 from sanso.base import settings
 from sanso.base.i18n import _
 from sanso.domain.runs import Run
-from sanso.llm.batch import Estimate
-from sanso.llm.providers import Provider
 from sanso.workflows.matching import MatchedVersions, estimate_matched, judge_matched, match_versions
-from sanso.workflows.models import provider_for
+from sanso.workflows.models import Provider, provider_for
+from sanso.workflows.spending import Estimate
 
 
 def offer(runs: Sequence[Run], label: str) -> None:

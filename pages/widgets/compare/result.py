@@ -10,9 +10,9 @@ from sanso.base.i18n import _
 from sanso.domain.pairing import Pair
 from sanso.domain.prompts import Version
 from sanso.domain.rubric import layer_title
-from sanso.store import Store
 from sanso.views.comparison import charts, markup
 from sanso.views.scores.reading import fields
+from sanso.workflows.browsing import Store
 from sanso.workflows.comparison import prompt_versions
 
 _PAGE = 15

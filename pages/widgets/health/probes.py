@@ -11,11 +11,11 @@ from sanso.base.progress import Progress
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.works import counted
 from sanso.judging.probes import probes
-from sanso.llm.budget import usage_text
 from sanso.views.health.probes import probe_cards, probe_table
 from sanso.workflows.health import plan_probes
 from sanso.workflows.jobs import JOBS
 from sanso.workflows.probes import WORKS, Probing
+from sanso.workflows.spending import usage_text
 
 MOST_WORKS = 20
 

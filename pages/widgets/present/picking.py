@@ -7,7 +7,7 @@ import streamlit as st
 from pages.widgets.shared import controls, data, evaluations, state
 from sanso.base.i18n import _
 from sanso.domain.runs import Run
-from sanso.store.runs import get_run
+from sanso.workflows.browsing import get_run
 
 
 class Subject(NamedTuple):

@@ -7,8 +7,8 @@ from pages.widgets.shared import controls, data, state, view
 from pages.widgets.shared.notices import guarded
 from sanso.base.i18n import _, ngettext
 from sanso.domain.runs import Run
-from sanso.store.runs import get_run, run_id_in
 from sanso.views.shared.elements import badge, join, muted, pick, table, table_row
+from sanso.workflows.browsing import get_run, run_id_in
 
 PAGE = 8
 

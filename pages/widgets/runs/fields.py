@@ -9,7 +9,8 @@ from sanso.domain.rubric import Rubric
 from sanso.domain.runs import PickedFields
 from sanso.domain.works import as_text, input_fields, loose
 from sanso.store import shapes
-from sanso.store.runs import get_run, set_notes
+from sanso.store.runs import set_notes
+from sanso.workflows.browsing import get_run
 from sanso.workflows.works import Source
 
 

@@ -8,8 +8,9 @@ import streamlit as st
 from pages.widgets.shared import controls, data, state, view
 from sanso.base.i18n import _, ngettext
 from sanso.domain.selection import Listed, Period, Selection, common_tags, period_of, read_tags
-from sanso.store import Store, selections
+from sanso.store import selections
 from sanso.views.shared.elements import badge, join, muted, table
+from sanso.workflows.browsing import Store
 
 _FIRST_SHOWN = timedelta(days=6)  # a week, as all of a busy experiment would take minutes to list
 _EXAMPLES = 3

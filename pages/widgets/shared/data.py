@@ -13,10 +13,8 @@ from sanso.base import i18n
 from sanso.base.i18n import _
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.runs import Run
-from sanso.store import Store, drafts, runs
-from sanso.store.connection import NotFound
-from sanso.store.evaluations import read_evaluation
-from sanso.store.traces import RunContents, read_works
+from sanso.workflows import browsing, drafting
+from sanso.workflows.browsing import NotFound, RunContents, Store, read_evaluation, read_works
 from sanso.workflows.works import Source, open_source, source_run
 
 FIRST_WORKS = 20
@@ -84,9 +82,9 @@ def resolve_run() -> Run | None:
     store = state.store()
     st.session_state["run"] = None
     linked = state.chosen("run") or state.chosen("evaluation")
-    if run_id := linked or drafts.recall(f"run {store.name}"):
+    if run_id := linked or drafting.recall(f"run {store.name}"):
         try:
-            picked = runs.get_run(store, run_id)
+            picked = browsing.get_run(store, run_id)
         except NotFound as error:
             if linked:
                 notices.warn(str(error))
@@ -118,8 +116,8 @@ def source(run: Run) -> Source:
 def evaluation(run_id: str, meanwhile: Callable[[Evaluation], None] | None = None) -> Evaluation:
     """`meanwhile` draws the first works of a large evaluation, until all of it has been read."""
     store = state.store()
-    run = runs.get_run(store, run_id)
-    size = runs.count_traces(store, run)
+    run = browsing.get_run(store, run_id)
+    size = browsing.count_traces(store, run)
     key = _version(store, run, size, run.notes.get("layers")), i18n.current()
     is_slow = run.size > (_MANY_IN_A_DATABASE if store.is_database else _MANY_ON_A_SERVER)
     place = None
@@ -151,7 +149,7 @@ def _first_run() -> Run | None:
 
 
 def _read_works(store: Store, run: Run) -> RunContents:
-    size = runs.count_traces(store, run)
+    size = browsing.count_traces(store, run)
     key = _version(store, run, size, run.notes.get("corrected"))
     return replace(
         _contents.get(key, partial(read_works, store, run), _("Reading the works…"), size), run=run
@@ -164,19 +162,19 @@ def _version(store: Store, run: Run, size: int, note: object) -> tuple[object, .
 
 @st.cache_resource(ttl=60, show_spinner=False)
 def _experiments(_store: Store, address: str, epoch: float) -> dict[str, str]:
-    return runs.list_experiments(_store)
+    return browsing.list_experiments(_store)
 
 
 @st.cache_resource(ttl=60, max_entries=50, show_spinner=False)
 def _runs(_store: Store, address: str, experiment_id: str, epoch: float) -> list[Run]:
-    return runs.list_runs(_store, experiment_id)
+    return browsing.list_runs(_store, experiment_id)
 
 
 @st.cache_resource(ttl=60, show_spinner=False)
 def _count(_store: Store, _run: Run, run_id: str, epoch: float) -> int:
-    return runs.count_traces(_store, _run)
+    return browsing.count_traces(_store, _run)
 
 
 @st.cache_resource(ttl=600, show_spinner=False)
 def _prompts(_store: Store, _run: Run, run_id: str, epoch: float) -> list[str]:
-    return runs.first_trace_prompts(_store, _run)
+    return browsing.first_trace_prompts(_store, _run)

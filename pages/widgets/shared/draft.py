@@ -9,8 +9,8 @@ from pages.widgets.shared import data, state
 from sanso.base.errors import SansoError
 from sanso.domain.rubric import Rubric, preset
 from sanso.domain.works import is_japanese, is_transcript
-from sanso.store.drafts import Draft
-from sanso.store.evaluations import judge_of
+from sanso.workflows.browsing import judge_of
+from sanso.workflows.drafting import Draft
 from sanso.workflows.works import Source
 
 

@@ -11,13 +11,11 @@ from sanso.base.progress import Progress
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.judge import Judge
 from sanso.judging.plan import Plan
-from sanso.llm.batch import Batch, Estimate
-from sanso.llm.budget import cost_text, usage_text
-from sanso.llm.prices import dollars, price_of, saved_cap
-from sanso.llm.providers import Provider
+from sanso.llm.batch import Batch
 from sanso.workflows.evaluation import evaluate, recover_replies
 from sanso.workflows.matching import as_judged_in
-from sanso.workflows.models import provider_for
+from sanso.workflows.models import Provider, provider_for
+from sanso.workflows.spending import Estimate, cost_text, dollars, price_of, saved_cap, usage_text
 from sanso.workflows.works import Source
 
 

@@ -5,8 +5,7 @@ import streamlit as st
 from pages.widgets.shared import data, state, view
 from sanso.base.i18n import _
 from sanso.domain.frozen import FrozenJudge
-from sanso.store import Store
-from sanso.store.frozen import frozen_names, load_frozen
+from sanso.workflows.browsing import Store, frozen_names, load_frozen
 
 
 def names() -> list[str]:

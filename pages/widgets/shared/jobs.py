@@ -9,9 +9,8 @@ from pages.widgets.shared import data, state
 from pages.widgets.shared.notices import guarded, md
 from sanso.base.i18n import _
 from sanso.base.progress import Progress
-from sanso.llm.budget import Budget
-from sanso.llm.prices import dollars, saved_cap
 from sanso.workflows.jobs import JOBS, Job
+from sanso.workflows.spending import Budget, dollars, saved_cap
 
 
 class Finished(NamedTuple):

@@ -13,12 +13,14 @@ from sanso.base.i18n import _
 from sanso.base.progress import Progress
 from sanso.domain.judge import Judge, read_parameters
 from sanso.domain.rubric import Rubric, preset
-from sanso.llm.budget import Budget
-from sanso.llm.providers import Provider, local
-from sanso.store import Store, drafts, gateway
+from sanso.llm.providers import local
+from sanso.store import gateway
+from sanso.workflows import drafting
+from sanso.workflows.browsing import Store
 from sanso.workflows.connection_check import ConnectionCheck, check_connection
 from sanso.workflows.jobs import Job
-from sanso.workflows.models import open_provider
+from sanso.workflows.models import Provider, open_provider
+from sanso.workflows.spending import Budget
 from sanso.workflows.works import Source
 
 
@@ -88,13 +90,13 @@ def choose() -> None:
 
 def use(model: str, parameters: Mapping[str, Any]) -> None:
     st.session_state["model"] = choice = {"model": model, "parameters": dict(parameters)}
-    drafts.remember(f"model {state.store().name}", choice)
+    drafting.remember(f"model {state.store().name}", choice)
 
 
 def _choice() -> dict[str, Any]:
     if not st.session_state.get("model"):
         default: dict[str, Any] = {"model": settings.default_model(), "parameters": {}}
-        remembered = drafts.recall(f"model {state.store().name}", default)
+        remembered = drafting.recall(f"model {state.store().name}", default)
         st.session_state["model"] = remembered if default["model"] in (None, remembered["model"]) else default
     return dict(st.session_state["model"])
 

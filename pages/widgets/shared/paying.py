@@ -3,8 +3,7 @@
 from pages.widgets.shared import data, state
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
-from sanso.llm.providers import Provider
-from sanso.workflows.models import open_provider
+from sanso.workflows.models import Provider, open_provider
 
 
 def require_same_model(priced: Provider) -> None:

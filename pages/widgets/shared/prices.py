@@ -9,8 +9,8 @@ from pages.widgets.shared.notices import errors_shown, md
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.llm import prices
-from sanso.llm.budget import Budget
-from sanso.llm.providers import Provider
+from sanso.workflows.models import Provider
+from sanso.workflows.spending import Budget
 
 
 def button(provider: Callable[[], Provider]) -> None:

@@ -5,7 +5,7 @@ import streamlit as st
 from pages.widgets.shared.notices import guarded
 from sanso.base.i18n import _
 from sanso.domain.ratings import MAX_RATER, rater_name
-from sanso.store import drafts
+from sanso.workflows import drafting
 
 
 def signed_in() -> str:
@@ -21,7 +21,7 @@ def ask(button: str) -> None:
     with st.form("who-rates", border=False, width=420):
         st.text_input(
             _("Your name"),
-            drafts.recall("rater", ""),
+            drafting.recall("rater", ""),
             key="rater-typed",
             help=_("It is saved with your ratings. Use the same name each time."),
         )
@@ -34,4 +34,4 @@ def forget() -> None:
 
 def _take() -> None:
     st.session_state["rater"] = rater_name(st.session_state["rater-typed"])
-    drafts.remember("rater", st.session_state["rater"])
+    drafting.remember("rater", st.session_state["rater"])

@@ -8,7 +8,7 @@ from sanso.base import i18n, settings
 from sanso.base.errors import redact
 from sanso.base.i18n import _
 from sanso.domain.runs import Run
-from sanso.store.connection import typed_uri
+from sanso.workflows.browsing import typed_uri
 from sanso.workflows.sample.install import install_once
 
 

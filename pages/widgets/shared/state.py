@@ -4,7 +4,8 @@ import streamlit as st
 
 from sanso.base import settings
 from sanso.base.errors import redact
-from sanso.store import Store, connect, drafts
+from sanso.workflows import drafting
+from sanso.workflows.browsing import Store, connect
 
 LINKED = ("run", "evaluation", "work", "criterion", "edit", "compare", "pair_on", "version")
 
@@ -28,7 +29,7 @@ def choose(**values: str | None) -> None:
 def choose_run(run_id: str | None, evaluation_id: str | None = None) -> None:
     st.session_state["chosen"] = {"run": run_id, "evaluation": evaluation_id}
     st.session_state.pop("preview-wanted", None)  # it was meant for the other run's works
-    drafts.remember(f"run {store().name}", run_id)
+    drafting.remember(f"run {store().name}", run_id)
 
 
 def read_url() -> None:
@@ -47,7 +48,9 @@ def write_url() -> None:
 def typed_address() -> str | None:
     """The MLflow that the user connected by hand, unless the environment names one."""
     if "address" not in st.session_state:
-        st.session_state["address"] = None if settings.tracking_uri() else drafts.recall(f"address {user()}")
+        st.session_state["address"] = (
+            None if settings.tracking_uri() else drafting.recall(f"address {user()}")
+        )
     address: str | None = st.session_state["address"]
     return address
 
@@ -63,5 +66,5 @@ def switch_store(uri: str | None) -> None:
     address = redact(uri) if uri else None
     if uri and address:
         _typed_uris[user(), address] = uri
-    drafts.remember(f"address {user()}", address)
+    drafting.remember(f"address {user()}", address)
     st.session_state.update(address=address, chosen={}, model=None)

@@ -12,11 +12,10 @@ from sanso.base import settings
 from sanso.base.i18n import _
 from sanso.domain.results import Results
 from sanso.domain.rubric.diff import changes
-from sanso.llm.budget import Budget, spending
-from sanso.llm.prices import saved_cap
 from sanso.views.scores import charts as distributions
 from sanso.views.tuning import markup
 from sanso.workflows.preview import FRESH_CALLS, Recheck
+from sanso.workflows.spending import Budget, saved_cap, spending
 
 CARDS = 10
 

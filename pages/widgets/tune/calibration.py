@@ -12,11 +12,11 @@ from sanso.base import settings
 from sanso.base.i18n import _
 from sanso.base.progress import Progress
 from sanso.llm.batch import Batch
-from sanso.llm.budget import usage_text
 from sanso.views.agreement.markup import effect_table, move
 from sanso.workflows.annotations import Annotations
 from sanso.workflows.preview import Preview, judging_only
 from sanso.workflows.rewrite import effects, measured_works
+from sanso.workflows.spending import usage_text
 
 _IN_SUMMARY = 2
 

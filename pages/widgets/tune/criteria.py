@@ -9,7 +9,7 @@ from pages.widgets.shared.draft import edit
 from pages.widgets.shared.notices import guarded
 from sanso.base.i18n import _
 from sanso.domain.rubric import LAYERS, Layer, Rubric, edits, layer_title
-from sanso.store.drafts import Draft
+from sanso.workflows.drafting import Draft
 
 
 def buttons(draft: Draft, rubric: Rubric, name: str | None) -> None:

@@ -12,7 +12,7 @@ from sanso.base import settings
 from sanso.base.i18n import _
 from sanso.domain.rubric import LAYERS, Layer, Rubric, edits, layer_title
 from sanso.domain.rubric.edits import Place
-from sanso.store.drafts import Draft
+from sanso.workflows.drafting import Draft
 
 # Other parts are picked beside the criteria. No criterion's name can start with a space.
 GENERAL, SCALE = " general", " scale-"

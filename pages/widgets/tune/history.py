@@ -10,8 +10,8 @@ from sanso.analysis import shifts
 from sanso.base import settings
 from sanso.base.i18n import _
 from sanso.domain.rubric.diff import summarize
-from sanso.store.drafts import Step
 from sanso.views.shared.elements import badge, join, muted, pick, table, table_row, tag
+from sanso.workflows.drafting import Step
 
 STEPS = 8
 

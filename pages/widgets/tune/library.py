@@ -12,10 +12,11 @@ from sanso.domain.evaluation import Evaluation
 from sanso.domain.rubric import LAYERS, Rubric, edits, from_yaml, layer_title, preset_names, to_yaml
 from sanso.domain.runs import Run
 from sanso.files.text import decode
-from sanso.store import Store, registry
-from sanso.store.drafts import Draft
+from sanso.store import registry
 from sanso.store.notebook import IGNORED
 from sanso.store.runs import set_notes
+from sanso.workflows.browsing import Store
+from sanso.workflows.drafting import Draft
 from sanso.workflows.notebooks import read_notebook, rubric_from
 from sanso.workflows.rubrics import resolve_rubric
 

@@ -11,11 +11,10 @@ from pages.widgets.shared.notices import errors_shown, guarded, md
 from pages.widgets.tune import references
 from pages.widgets.tune.tune_state import TuneState
 from sanso.base.i18n import _, ngettext
-from sanso.llm.budget import Budget, spending, usage_text
-from sanso.llm.prices import saved_cap
 from sanso.llm.runner import CONCURRENCY, runner
 from sanso.llm.running import RunningBatch
 from sanso.workflows.preview import Preview
+from sanso.workflows.spending import Budget, saved_cap, spending, usage_text
 
 _TICK = 0.2
 _SECONDS_TO_SEND = 0.0006

@@ -8,7 +8,7 @@ from pages.widgets.shared import annotation_cache, controls
 from sanso.base.i18n import _, ngettext
 from sanso.domain.ratings import rating_order
 from sanso.domain.works import Work
-from sanso.store import drafts
+from sanso.workflows import drafting
 from sanso.workflows.works import Source
 
 DEFAULT_WORKS = 10
@@ -40,7 +40,7 @@ def chooser(source: Source, count: int) -> None:
     def setter(name: str) -> Any:
         def store(value: Any) -> None:
             st.session_state[_name(source)] = changed = _choice(source) | {name: value}
-            drafts.remember(_name(source), changed)
+            drafting.remember(_name(source), changed)
 
         return store
 
@@ -102,7 +102,7 @@ def _name(source: Source) -> str:
 
 def _choice(source: Source) -> dict[str, Any]:
     if _name(source) not in st.session_state:
-        st.session_state[_name(source)] = drafts.recall(_name(source), {})
+        st.session_state[_name(source)] = drafting.recall(_name(source), {})
     return {
         "count": DEFAULT_WORKS,
         "picked": [],

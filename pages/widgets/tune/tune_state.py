@@ -13,11 +13,11 @@ from sanso.base.errors import SansoError
 from sanso.base.progress import Progress
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work
-from sanso.llm.providers import Provider
 from sanso.llm.running import RunningBatch
-from sanso.store.drafts import Draft, History, Step
 from sanso.workflows import preview
+from sanso.workflows.drafting import Draft, History, Step
 from sanso.workflows.jobs import JOBS, Job
+from sanso.workflows.models import Provider
 from sanso.workflows.preview import Preview
 from sanso.workflows.works import Source
 

@@ -10,6 +10,7 @@ from sanso.domain.rubric.model import (
     Rubric,
     Section,
     layer_title,
+    scale_of,
 )
 from sanso.domain.rubric.yaml_format import from_yaml, preset, preset_names, to_yaml
 
@@ -26,5 +27,6 @@ __all__ = [
     "layer_title",
     "preset",
     "preset_names",
+    "scale_of",
     "to_yaml",
 ]

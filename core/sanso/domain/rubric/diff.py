@@ -50,6 +50,9 @@ def _criterion_changes(old: Rubric, new: Rubric) -> Iterator[Change]:
             yield Change(_("Renamed {old} to {new}", old=name, new=now))
         if old.layers[name] != new.layers[now]:
             yield Change(_("Moved {name} to {layer}", name=label, layer=layer_title(new.layers[now])))
+        elif old.scales[name] != new.scales[now]:
+            scales = (as_text(scale.to_data()) for scale in (old.scales[name], new.scales[now]))
+            yield Change(_("Values of {name}", name=label), *scales)
         if before.text != after.text:
             yield Change(label, before.text, after.text)
         if before.label != after.label:

@@ -55,6 +55,8 @@ def move_criterion(rubric: Rubric, name: str, layer: Layer) -> Rubric:
     old_layer, criteria = _siblings(rubric, name)
     if old_layer == layer:
         return rubric
+    if layer == "requirement":
+        criteria[name].pop("values", None)
     return set_value(remove_criterion(rubric, name), (layer, "criteria", name), criteria[name])
 
 

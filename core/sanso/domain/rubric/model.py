@@ -10,16 +10,22 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
+    Discriminator,
+    Field,
     PositiveInt,
+    Tag,
     ValidationError,
     field_validator,
+    model_serializer,
     model_validator,
 )
 
 from sanso.base.digests import digest
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
+from sanso.domain.scale import ONE_TO_FIVE, YES_NO, Labels, Range, Scale
 
 Layer: TypeAlias = Literal["requirement", "quality", "diagnostic"]
 LAYERS: tuple[Layer, ...] = ("requirement", "quality", "diagnostic")
@@ -76,8 +82,46 @@ class Condition(_Part):
         return bool(value) if self.equals is None else value.casefold() == self.equals.casefold()
 
 
+class Bounds(_Part):
+    """A range as a rubric writes it."""
+
+    start: float = Field(alias="from")
+    end: float = Field(alias="to")
+    step: float = 1
+
+    @model_validator(mode="after")
+    def _is_a_range(self) -> Self:
+        self.scale()
+        return self
+
+    @model_serializer
+    def _as_written(self) -> Any:
+        return self.scale().to_data()
+
+    def scale(self) -> Range:
+        return Range(self.start, self.end, self.step)
+
+
+def _distinct_labels(labels: tuple[str, ...]) -> tuple[str, ...]:
+    return Labels(labels).labels
+
+
+def _numbers_as_text(label: Any) -> Any:
+    return str(label) if type(label) in (int, float) else label
+
+
+_Label = Annotated[Name, BeforeValidator(_numbers_as_text)]
+Values = Annotated[
+    Annotated[Bounds, Tag("[range]")]
+    | Annotated[tuple[_Label, ...], AfterValidator(_distinct_labels), Tag("[labels]")],
+    Discriminator(lambda values: "[labels]" if isinstance(values, list | tuple) else "[range]"),
+]
+
+
 class Criterion(_Part):
     text: FilledText
+    values: Values | None = None
+    """In place of its layer's."""
     label: Text = ""
     when: Condition | None = None
     formerly: tuple[Name, ...] = ()
@@ -87,7 +131,9 @@ class Criterion(_Part):
 class Section(_Part):
     """One layer of a rubric."""
 
+    values: Values | None = None
     scale: Text = ""
+    """What the values mean."""
     anchors: Text = ""
     criteria: dict[Name, Criterion] = {}
 
@@ -153,6 +199,13 @@ class Rubric(_Part):
             raise ValueError(_("the name {name} is used twice", name=repeated[0]))
         return self
 
+    @model_validator(mode="after")
+    def _requirements_are_yes_or_no(self) -> Self:
+        for values in self.requirement.values, *(c.values for c in self.requirement.criteria.values()):
+            if values and not (isinstance(values, tuple) and sorted(values) == ["no", "yes"]):
+                raise ValueError(_("a requirement is answered yes or no, and takes no other values"))
+        return self
+
     @classmethod
     def from_data(cls, data: Any) -> Self:
         """Build a rubric from plain data, or say in plain words what is wrong with it."""
@@ -183,7 +236,8 @@ class Rubric(_Part):
         section = self.section(self.layers[name])
         return digest(
             name,
-            self.criteria[name].model_dump(mode="json", exclude={"label", "formerly"}),
+            self.criteria[name].model_dump(mode="json", exclude={"label", "formerly", "values"}),
+            self.scales[name].wording("en"),
             [self.task, self.language, section.scale, section.anchors],
             [(key, field.model_dump(mode="json", exclude={"label"})) for key, field in self.context.items()],
         )
@@ -196,7 +250,8 @@ class Rubric(_Part):
         return {
             name: earlier[name]
             for name, layer in self.layers.items()
-            if name in earlier and old.layers[earlier[name]] == layer
+            if name in earlier
+            and (old.layers[earlier[name]], old.scales[earlier[name]]) == (layer, self.scales[name])
         }
 
     def section(self, layer: Layer) -> Section:
@@ -217,6 +272,22 @@ class Rubric(_Part):
         """Every criterion that a model judges, in order."""
         return {name: c for layer in LAYERS for name, c in self.section(layer).criteria.items()}
 
+    @cached_property
+    def scales(self) -> dict[str, Scale]:
+        """The scale of every criterion and code check."""
+        scales = {}
+        for name, layer in self.layers.items():
+            own = self.criteria[name].values if name in self.criteria else None
+            scales[name] = scale_of(layer, own or self.section(layer).values)
+        return scales
+
+    def by_scale(self, layer: Layer) -> dict[Scale, list[str]]:
+        """The layer's columns, grouped so that no mean mixes scales. The largest group comes first."""
+        groups: dict[Scale, list[str]] = {}
+        for name in self.names(layer):
+            groups.setdefault(self.scales[name], []).append(name)
+        return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
+
     def label(self, name: str) -> str:
         """A criterion's or check's name as readers see it."""
         if name in self.criteria:
@@ -232,8 +303,16 @@ class Rubric(_Part):
         return next((now for now, criterion in self.criteria.items() if name in criterion.formerly), None)
 
 
+def scale_of(layer: Layer, values: Bounds | tuple[str, ...] | None = None) -> Scale:
+    if layer == "requirement":
+        return YES_NO
+    if isinstance(values, tuple):
+        return Labels(values, ordered=layer == "quality")
+    return values.scale() if values else ONE_TO_FIVE
+
+
 def _describe(problem: Any) -> str:
-    where = " → ".join(str(step) for step in problem["loc"] if step != "[key]")
+    where = " → ".join(str(step) for step in problem["loc"] if step not in ("[key]", "[range]", "[labels]"))
     mapping = _("expected `key: value` lines")
     known = {
         "extra_forbidden": _("unknown key"),

@@ -1,0 +1,34 @@
+"""Finding and reading what a store holds, for the pages and the command line."""
+
+from sanso.store import Store, connect
+from sanso.store.connection import NotFound, typed_uri
+from sanso.store.evaluations import judge_of, read_evaluation
+from sanso.store.frozen import frozen_names, load_frozen
+from sanso.store.runs import (
+    count_traces,
+    first_trace_prompts,
+    get_run,
+    list_experiments,
+    list_runs,
+    run_id_in,
+)
+from sanso.store.traces import RunContents, read_works
+
+__all__ = [
+    "NotFound",
+    "RunContents",
+    "Store",
+    "connect",
+    "count_traces",
+    "first_trace_prompts",
+    "frozen_names",
+    "get_run",
+    "judge_of",
+    "list_experiments",
+    "list_runs",
+    "load_frozen",
+    "read_evaluation",
+    "read_works",
+    "run_id_in",
+    "typed_uri",
+]

@@ -1,0 +1,5 @@
+"""A user's draft rubric, and the choices that are remembered with it."""
+
+from sanso.store.drafts import Draft, History, Step, recall, remember
+
+__all__ = ["Draft", "History", "Step", "recall", "remember"]
