@@ -1,0 +1,89 @@
+"""Whether an evaluation reaches the means and pass rates that a release needs."""
+
+from typing import NamedTuple
+
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
+from sanso.domain.coverage import Coverage
+from sanso.domain.ratings import criterion_named
+from sanso.domain.results import Results
+from sanso.domain.scale import YES_NO, Range, Scale
+
+_SHARE = Range(0, 1)
+
+
+class Threshold(NamedTuple):
+    name: str
+    least: float
+    figure: float | None
+    """The mean or the pass rate, over the decided verdicts. None if there are none."""
+    coverage: Coverage
+
+    @property
+    def is_met(self) -> bool:
+        return self.coverage.is_whole and self.figure is not None and round(self.figure, 9) >= self.least
+
+    def __str__(self) -> str:
+        if self.coverage.undecided:
+            return _(
+                "{name} cannot pass: {part:,} of {whole:,} verdicts are undecided.",
+                name=self.name,
+                part=self.coverage.undecided,
+                whole=self.coverage.asked,
+            )
+        if self.figure is None:
+            return _("{name} cannot pass: it was judged for no work.", name=self.name)
+        values = {"name": self.name, "figure": self.figure, "least": self.least}
+        if self.is_met:
+            return _("{name} is {figure:.4g}, and reaches {least:g}.", **values)
+        return _("{name} is {figure:.4g}, below {least:g}.", **values)
+
+
+class BelowThreshold(SansoError):
+    """An evaluation misses a mean or a pass rate that was required of it."""
+
+
+def check_threshold(results: Results, name: str, least: object) -> Threshold:
+    """`name` is a criterion, or `quality` for the quality mean, or `requirement` for the works that pass all."""
+    names = _criteria(results, name)
+    scale = results.rubric.scales[names[0]]
+    if scale == YES_NO:
+        outcomes = results.outcomes.loc[results.counted, names]
+        decided = outcomes[outcomes.isin(["pass", "fail"]).any(axis=1)]
+        by_work = (decided != "fail").all(axis=1)
+    else:
+        by_work = results.grids["quality"].loc[results.counted, names].mean(axis=1).dropna()
+    figure = float(by_work.mean()) if len(by_work) else None
+    return Threshold(name, _bound(name, least, scale), figure, results.coverage(names))
+
+
+def _criteria(results: Results, name: str) -> list[str]:
+    rubric = results.rubric
+    if found := criterion_named(rubric, name):
+        if rubric.layers[found] == "diagnostic":
+            raise SansoError(
+                _("{name} is a diagnostic. It describes works, and cannot pass or fail.", name=name)
+            )
+        return [found]
+    if name == "quality" and len(rubric.by_scale("quality")) > 1:
+        raise SansoError(_("The quality criteria are on different scales, and have no one mean. Name each."))
+    if name == "quality" and (names := rubric.names("quality")):
+        return names
+    if name == "requirement" and (names := rubric.names("requirement")):
+        return names
+    raise SansoError(_("The rubric has no criterion named {name}.", name=name))
+
+
+def _bound(name: str, least: object, scale: Scale) -> float:
+    if scale == YES_NO:
+        text = str(least).strip()
+        percent = Range(0, 100).read(text[:-1], fractional=True) if text.endswith("%") else None
+        share = _SHARE.read(text, fractional=True) if percent is None else float(percent) / 100
+        if share is None:
+            raise SansoError(_("{name} takes a pass rate, such as 0.9 or 90%.", name=name))
+        return float(share)
+    if (value := scale.read(least, fractional=True)) is None:
+        raise SansoError(
+            _("The score “{score}” is not on the scale: {scale}.", score=least, scale=scale.describe())
+        )
+    return scale.score(value)
