@@ -74,7 +74,7 @@ def test_mistakes_get_a_message(cli, run_id, provider, arguments, message):
 
 
 def test_help_imports_nothing_slow():
-    code = "import sys, sanso.cli; sanso.cli.build_parser(); print(*sys.modules)"
+    code = "import sys, sanso.cli; sanso.cli.main(['judge', '--help']); print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True
     ).stdout

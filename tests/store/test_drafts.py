@@ -38,9 +38,9 @@ def test_an_edit_after_undo_loses_no_text():
 def test_newer_drafts_are_refused_and_left_as_they_are(home):
     write_task("first")
     with closing(sqlite3.connect(home / "drafts.db")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 9")
     before = (home / "drafts.db").read_bytes()
-    with pytest.raises(SansoError, match=r"drafts\.db was stored by a newer Sanso \(format 2\)"):
+    with pytest.raises(SansoError, match=r"drafts\.db was stored by a newer Sanso \(format 9\)"):
         write_task("second")
     assert (home / "drafts.db").read_bytes() == before
 

@@ -44,7 +44,7 @@ class BelowThreshold(SansoError):
 
 
 def check_threshold(results: Results, name: str, least: object) -> Threshold:
-    """`name` is a criterion, or `quality` for the quality mean, or `requirement` for the works that pass all."""
+    """`name` is a criterion, `quality` for the quality mean, or `requirement` for passing them all."""
     names = _criteria(results, name)
     scale = results.rubric.scales[names[0]]
     if scale == YES_NO:

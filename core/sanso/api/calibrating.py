@@ -12,11 +12,11 @@ from sanso.domain.expectations import Expectation, ExpectationKind
 from sanso.domain.rubric import Rubric
 from sanso.files.export import write_table
 from sanso.store import Store, connect
-from sanso.store.evaluations import read_evaluation
 from sanso.store.runs import get_run
 from sanso.workflows import expectations as regression
 from sanso.workflows import tables
 from sanso.workflows.annotations import Annotations
+from sanso.workflows.browsing import open_evaluation
 from sanso.workflows.calibration import annotations_of
 from sanso.workflows.models import provider_for
 from sanso.workflows.progress_bar import with_progress_bar
@@ -27,7 +27,14 @@ from sanso.workflows.works import Source, open_source
 def import_ratings(
     file: str | Path, *, run: str, skip_unknown_works: bool = False, tracking_uri: str | None = None
 ) -> tables.ImportedRatings:
-    """People's ratings, from a table with `work_id`, `rater`, `criterion` and `score`. All or nothing."""
+    """People's ratings, from a table with `work_id`, `rater`, `criterion` and `score`. All or nothing.
+
+    Args:
+        file: CSV, TSV, Excel, JSON or JSON Lines.
+        run: A run's id or URL.
+        skip_unknown_works: Leave out rows about works that the run lacks, and do not refuse the file.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
     store, source = _open(run, tracking_uri)
     return with_progress_bar(
         lambda progress: tables.import_ratings(store, source, Path(file), skip_unknown_works, progress)
@@ -43,7 +50,16 @@ def import_scores(
     skip_unknown_works: bool = False,
     tracking_uri: str | None = None,
 ) -> tables.ImportedScores:
-    """Another tool's verdicts as an evaluation, from a table with `work_id`, `criterion` and `score`."""
+    """Another tool's verdicts as an evaluation, from a table with `work_id`, `criterion` and `score`.
+
+    Args:
+        file: CSV, TSV, Excel, JSON or JSON Lines.
+        run: A run's id or URL.
+        rubric: A `Rubric`, a YAML file, a preset, a saved `NAME@VERSION`, or a frozen judge's name.
+        model: Who gave the scores. By default the file's name.
+        skip_unknown_works: Leave out rows about works that the run lacks, and do not refuse the file.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
     store, source = _open(run, tracking_uri)
     chosen = resolve_rubric(store, rubric)
     return with_progress_bar(
@@ -54,7 +70,12 @@ def import_scores(
 
 
 def ratings(run: str, *, tracking_uri: str | None = None) -> pd.DataFrame:
-    """One row per work, rater and criterion."""
+    """One row per work, rater and criterion.
+
+    Args:
+        run: A run's id or URL.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
     store, source = _open(run, tracking_uri)
     return tables.rating_table(
         Annotations(store, source.run, source.works), tables.last_rubric(store, source.run)
@@ -62,23 +83,40 @@ def ratings(run: str, *, tracking_uri: str | None = None) -> pd.DataFrame:
 
 
 def agreement(evaluation: str, *, tracking_uri: str | None = None) -> dict[str, Any]:
-    """As `actions.calibration.calibration_of` describes it, plus `unused`: ratings that fit no criterion."""
+    """How well an evaluation's judge agrees with people's ratings, as `sanso agreement --json` gives it.
+
+    Args:
+        evaluation: An evaluation's run id or URL.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
     store = connect(tracking_uri)
-    found = read_evaluation(store, get_run(store, evaluation))
+    found = open_evaluation(store, evaluation)
     calibration = annotations_of(store, found).calibration(found.results)
     return calibration.to_data() | {"unused": dict(calibration.unused)}
 
 
 def export_scores(evaluation: str, file: str | Path, *, tracking_uri: str | None = None) -> int:
-    """Write a .csv or .xlsx file, and give the number of rows."""
+    """Write a .csv or .xlsx file, and give the number of rows.
+
+    Args:
+        evaluation: An evaluation's run id or URL.
+        file: The file to write. Its ending gives the format.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
     store = connect(tracking_uri)
-    table = tables.scores_for_export(read_evaluation(store, get_run(store, evaluation)))
+    table = tables.scores_for_export(open_evaluation(store, evaluation))
     write_table(table, Path(file))
     return len(table)
 
 
 def export_ratings(run: str, file: str | Path, *, tracking_uri: str | None = None) -> int:
-    """Write a .csv or .xlsx file, and give the number of rows."""
+    """Write a .csv or .xlsx file, and give the number of rows.
+
+    Args:
+        run: A run's id or URL.
+        file: The file to write. Its ending gives the format.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
     table = ratings(run, tracking_uri=tracking_uri)
     write_table(table, Path(file))
     return len(table)
@@ -94,7 +132,17 @@ def expect(
     misjudgement: str = "",
     tracking_uri: str | None = None,
 ) -> None:
-    """Give an expectation to a reference work of this run, or of one that is attached to it."""
+    """Give an expectation to a reference work of this run, or of one that is attached to it.
+
+    Args:
+        run: A run's id or URL.
+        work_id: The reference's id.
+        kind: `at_least`, `at_most`, `above_generated` or `never`.
+        criterion: A quality criterion. By default the quality mean, or for `never` every rationale.
+        score: The bound of `at_least` or `at_most`.
+        misjudgement: For `never`: what no rationale may do.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
     store, source = _open(run, tracking_uri)
     found = [work for work in source.works if work.reference and work.id == work_id]
     if len(found) != 1:
@@ -110,16 +158,35 @@ def check_references(
     model: str | None = None,
     inputs: Sequence[str] | None = None,
     parameters: Mapping[str, Any] | None = None,
+    repeats: int = 1,
+    concurrency: int | None = None,
+    max_cost: float | None = None,
     tracking_uri: str | None = None,
 ) -> list[dict[str, Any]]:
-    """Run the references' expectations. Each `status` is `pass`, `fail` or `unchecked`."""
+    """Run the references' expectations. Each `status` is `pass`, `fail` or `unchecked`.
+
+    Args:
+        run: A run's id or URL.
+        rubric: A `Rubric`, a YAML file, a preset, a saved `NAME@VERSION`, or a frozen judge's name.
+        model: `gateway:/ENDPOINT`, `openai:/MODEL` or `local:/ID`. By default SANSO_MODEL.
+        inputs: The inputs that judges see. By default those chosen on the Runs page.
+        parameters: The model's parameters, such as `{"temperature": 0}`.
+        repeats: How many times each verdict is asked for.
+        concurrency: The most calls in flight. By default 128, or fewer if the provider needs that.
+        max_cost: US dollars at which to stop and raise. By default the saved cap.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
     store, source = _open(run, tracking_uri)
     source, judge = resolve_judge(store, source, rubric, model, inputs, parameters)
     references = {work.key: work for work in source.works if work.reference}
     expectations = Annotations(store, source.run, list(references.values()), copies=False).expectations
     provider = provider_for(judge, store)
     outcomes = with_progress_bar(
-        lambda progress: regression.check_references(expectations, source.works, judge, provider, progress)
+        lambda progress: regression.check_references(
+            expectations, source.works, judge, provider, progress, repeats
+        ),
+        max_cost,
+        concurrency,
     )
     return [
         {

@@ -19,6 +19,7 @@ from sanso.workflows import comparison as _compare
 from sanso.workflows import freezing as _freezing
 from sanso.workflows import matching as _matching
 from sanso.workflows import notebooks as _notebooks
+from sanso.workflows.evaluation import require_repeats
 from sanso.workflows.generation import versions as _generate
 from sanso.workflows.progress_bar import with_progress_bar
 from sanso.workflows.rubrics import choose_judge, resolve_judge
@@ -35,7 +36,17 @@ def freeze(
     parameters: Mapping[str, Any] | None = None,
     tracking_uri: str | None = None,
 ) -> FrozenJudge:
-    """Freeze the judge of an evaluation, or a rubric and a model with a run's works."""
+    """Freeze the judge of an evaluation, or a rubric and a model with a run's works.
+
+    Args:
+        run: An evaluation, or any run if a rubric is given.
+        name: The judge's name, which can then be given as a rubric.
+        rubric: A `Rubric`, a YAML file, a preset, a saved `NAME@VERSION`, or a frozen judge's name.
+        model: `gateway:/ENDPOINT`, `openai:/MODEL` or `local:/ID`. By default SANSO_MODEL.
+        inputs: The inputs that judges see. By default those chosen on the Runs page.
+        parameters: The model's parameters, such as `{"temperature": 0}`.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
     store = connect(tracking_uri)
     found = get_run(store, run)
     if rubric is not None:
@@ -46,9 +57,47 @@ def freeze(
     return _freezing.freeze_evaluation(store, read_evaluation(store, found), name)
 
 
-def compare(before: str, after: str, **options: Any) -> Comparison:
-    """Two evaluations, or two runs and a judge. It takes the options of `compare_versions`."""
-    return compare_versions([before, after], **options)[0]
+def compare(
+    before: str,
+    after: str,
+    *,
+    pair_on: Sequence[str] | None = None,
+    rubric: str | Path | Rubric | None = None,
+    model: str | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    inputs: Sequence[str] | None = None,
+    repeats: int = 1,
+    concurrency: int | None = None,
+    max_cost: float | None = None,
+    tracking_uri: str | None = None,
+) -> Comparison:
+    """Whether a version is better than a baseline: two evaluations, or two runs and a judge.
+
+    Args:
+        before: The baseline's run id or URL.
+        after: The other version's.
+        pair_on: The fields on which works pair up. By default their inputs.
+        rubric: A frozen judge or a rubric, with which both are first judged alike.
+        model: `gateway:/ENDPOINT`, `openai:/MODEL` or `local:/ID`. By default SANSO_MODEL.
+        parameters: The model's parameters, such as `{"temperature": 0}`.
+        inputs: The inputs that judges see. By default those chosen on the Runs page.
+        repeats: How many times each verdict is asked for.
+        concurrency: The most calls in flight. By default 128, or fewer if the provider needs that.
+        max_cost: US dollars at which to stop and raise. By default the saved cap.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
+    return compare_versions(
+        [before, after],
+        pair_on=pair_on,
+        rubric=rubric,
+        model=model,
+        parameters=parameters,
+        inputs=inputs,
+        repeats=repeats,
+        concurrency=concurrency,
+        max_cost=max_cost,
+        tracking_uri=tracking_uri,
+    )[0]
 
 
 def compare_versions(
@@ -58,21 +107,41 @@ def compare_versions(
     rubric: str | Path | Rubric | None = None,
     model: str | None = None,
     parameters: Mapping[str, Any] | None = None,
+    inputs: Sequence[str] | None = None,
+    repeats: int = 1,
+    concurrency: int | None = None,
+    max_cost: float | None = None,
     tracking_uri: str | None = None,
 ) -> list[Comparison]:
-    """Each of the others against the first. With a rubric or frozen judge, all are judged alike first."""
+    """Each of the others against the first. With a rubric or frozen judge, all are judged alike first.
+
+    Args:
+        runs: Run ids or URLs, the baseline first.
+        pair_on: The fields on which works pair up. By default their inputs.
+        rubric: A frozen judge or a rubric, with which all are first judged alike.
+        model: `gateway:/ENDPOINT`, `openai:/MODEL` or `local:/ID`. By default SANSO_MODEL.
+        parameters: The model's parameters, such as `{"temperature": 0}`.
+        inputs: The inputs that judges see. By default those chosen on the Runs page.
+        repeats: How many times each verdict is asked for.
+        concurrency: The most calls in flight. By default 128, or fewer if the provider needs that.
+        max_cost: US dollars at which to stop and raise. By default the saved cap.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
     store = connect(tracking_uri)
     found = [get_run(store, run) for run in runs]
     if len(found) < 2:
         raise SansoError(_("Pick two or more runs to compare."))
     if rubric is not None:
         sources = [open_source(store, run) for run in found]
-        judge = choose_judge(store, rubric, model, None, parameters, sources[0].inputs)
-        matched = _matching.match_versions(sources, judge, pair_on)
-        judged = with_progress_bar(lambda progress: _matching.judge_matched(store, matched, progress))
+        judge = choose_judge(store, rubric, model, inputs, parameters, sources[0].inputs)
+        require_repeats(repeats)
+        matched = _matching.match_versions(sources, judge, pair_on, repeats)
+        judged = with_progress_bar(
+            lambda progress: _matching.judge_matched(store, matched, progress), max_cost, concurrency
+        )
         comparisons = compare_versions(judged, pair_on=pair_on, tracking_uri=tracking_uri)
         return [replace(each, adjustments=tuple(matched.adjustments)) for each in comparisons]
-    if model or parameters:
+    if model or parameters or inputs is not None or repeats != 1:
         raise SansoError(_("A model needs a rubric to judge with."))
     if unjudged := [run for run in found if not run.is_evaluation]:
         raise SansoError(
@@ -97,11 +166,29 @@ def generate(
     both: bool = False,
     old_prompt: str | None = None,
     message: str = "",
+    repeats: int = 1,
+    concurrency: int | None = None,
+    max_cost: float | None = None,
     tracking_uri: str | None = None,
 ) -> _generate.Generated:
-    """Generate on a run's inputs with a saved `prompt`, or a `template` to save as the next version.
+    """Generate on a run's inputs with another prompt, and judge both versions alike.
 
-    `judge` names a frozen judge. An evaluation's own judge is the default; with neither, nothing is judged.
+    Args:
+        run: The baseline: a run, or an evaluation whose judge is used again.
+        prompt: A saved prompt, as `NAME@VERSION`.
+        template: In place of `prompt`: a text or messages, saved as the next version.
+        judge: A frozen judge's name. With no judge, nothing is judged.
+        model: The model that writes. By default the run's.
+        parameters: The writing model's parameters, over the run's own.
+        add: More inputs for both versions, as a table or as rows.
+        dataset: An MLflow dataset of more inputs.
+        both: Generate the old version afresh too.
+        old_prompt: The `NAME@VERSION` that wrote the run, if the run is not linked to it.
+        message: What changed in the prompt.
+        repeats: How many times each verdict is asked for.
+        concurrency: The most calls in flight. By default 128, or fewer if the provider needs that.
+        max_cost: US dollars at which to stop and raise. By default the saved cap.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
     """
     if (prompt is None) == (template is None):
         raise SansoError(_("Give either a saved prompt version or a new template."))
@@ -118,8 +205,19 @@ def generate(
     chosen = _freezing.judge_to_repeat(store, found, judge)
     return with_progress_bar(
         lambda progress: _generate.generate(
-            store, baseline, new, recipe, chosen, added=added, both=both, message=message, progress=progress
-        )
+            store,
+            baseline,
+            new,
+            recipe,
+            chosen,
+            added=added,
+            both=both,
+            message=message,
+            repeats=repeats,
+            progress=progress,
+        ),
+        max_cost,
+        concurrency,
     )
 
 
@@ -131,7 +229,15 @@ def scorers(
     parameters: Mapping[str, Any] | None = None,
     tracking_uri: str | None = None,
 ) -> list[Any]:
-    """Scorers for `mlflow.genai.evaluate` that send the dashboard's requests. `rubric` may be frozen."""
+    """Scorers for `mlflow.genai.evaluate` that send the dashboard's requests. `rubric` may be frozen.
+
+    Args:
+        rubric: A `Rubric`, a YAML file, a preset, a saved `NAME@VERSION`, or a frozen judge's name.
+        model: `gateway:/ENDPOINT`, `openai:/MODEL` or `local:/ID`. By default SANSO_MODEL.
+        inputs: The inputs that judges see. By default each row's, without the hidden ones.
+        parameters: The model's parameters, such as `{"temperature": 0}`.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
     store = connect(tracking_uri)
     chosen = choose_judge(store, rubric, model, inputs, parameters)
     return _notebooks.scorers_for(store, chosen, inputs is None and not isinstance(chosen, FrozenJudge))
@@ -140,6 +246,12 @@ def scorers(
 def notebook_rubric(
     run: str, *, layers: Mapping[str, str] | None = None, tracking_uri: str | None = None
 ) -> Rubric:
-    """A rubric from the instructions in a run that `make_judge` and `Guidelines` judged."""
+    """A rubric from the instructions in a run that `make_judge` and `Guidelines` judged.
+
+    Args:
+        run: A run's id or URL.
+        layers: `requirement`, `quality`, `diagnostic` or `ignored`, by criterion.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
     store = connect(tracking_uri)
     return _notebooks.rubric_from(_notebooks.read_notebook(store, get_run(store, run), layers))

@@ -6,18 +6,20 @@ from typing import Any
 
 import pandas as pd
 
+from sanso.analysis.thresholds import BelowThreshold
 from sanso.domain.rubric import Rubric
 from sanso.domain.runs import Run
 from sanso.domain.works import Work
 from sanso.files.works import read_works
 from sanso.store import connect
-from sanso.store.evaluations import read_evaluation
 from sanso.store.runs import get_run
 from sanso.workflows import works as _works
+from sanso.workflows.browsing import open_evaluation
 from sanso.workflows.evaluation import Evaluated, evaluate
 from sanso.workflows.progress_bar import with_progress_bar
 from sanso.workflows.rubrics import resolve_judge
 from sanso.workflows.scores import score_table
+from sanso.workflows.thresholds import check_thresholds
 
 
 def import_works(
@@ -30,7 +32,17 @@ def import_works(
     strip_ruby: bool = False,
     tracking_uri: str | None = None,
 ) -> Run:
-    """Save a table, a folder of texts or a list of `Work` as a new run."""
+    """Save a table, a folder of texts or a list of `Work` as a new run.
+
+    Args:
+        works: A table, a text file, a folder of texts, or the works themselves.
+        experiment: The experiment's name. It is created if need be.
+        name: The new run's name.
+        reference: They are reference works.
+        attach_to: The run that these references are to be judged and plotted with.
+        strip_ruby: Remove Japanese ruby markup.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
     found = read_works(Path(works)) if isinstance(works, str | Path) else works
     store = connect(tracking_uri)
     return with_progress_bar(
@@ -61,22 +73,43 @@ def judge(
     name: str | None = None,
     tracking_uri: str | None = None,
 ) -> Evaluated:
-    """Judge copies of a run's works, and save them as a new run.
+    """Judge copies of a run's works, and save them as a new run. A second call pays for nothing twice.
 
-    At `max_cost` dollars, or else the saved cap, it raises. Calling it again goes on from there.
+    Args:
+        run: A run's id or URL.
+        rubric: A `Rubric`, a YAML file, a preset, a saved `NAME@VERSION`, or a frozen judge's name.
+        model: `gateway:/ENDPOINT`, `openai:/MODEL` or `local:/ID`. By default SANSO_MODEL.
+        inputs: The inputs that judges see. By default those chosen on the Runs page.
+        parameters: The model's parameters, such as `{"temperature": 0}`.
+        references: Runs of more reference works, for this evaluation only.
+        repeats: How many times each verdict is asked for.
+        concurrency: The most calls in flight. By default 128, or fewer if the provider needs that.
+        max_cost: US dollars at which to stop and raise. By default the saved cap.
+        name: The new run's name.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
     """
     store = connect(tracking_uri)
     source = _works.open_source(store, get_run(store, run), references)
     source, the_judge = resolve_judge(store, source, rubric, model, inputs, parameters)
     return with_progress_bar(
-        lambda progress: evaluate(
-            store, source, the_judge, repeats=repeats, concurrency=concurrency, name=name, progress=progress
-        ),
+        lambda progress: evaluate(store, source, the_judge, repeats=repeats, name=name, progress=progress),
         max_cost,
+        concurrency,
     )
 
 
-def scores(evaluation: str, *, tracking_uri: str | None = None) -> pd.DataFrame:
-    """One row per work, criterion and repeat."""
-    store = connect(tracking_uri)
-    return score_table(read_evaluation(store, get_run(store, evaluation)))
+def scores(
+    evaluation: str, *, at_least: Mapping[str, float | str] | None = None, tracking_uri: str | None = None
+) -> pd.DataFrame:
+    """One row per work, criterion and repeat.
+
+    Args:
+        evaluation: An evaluation's run id or URL.
+        at_least: The least mean or pass rate, by criterion, `quality` or `requirement`. It raises if one is
+            missed, or if any of its verdicts is undecided.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
+    found = open_evaluation(connect(tracking_uri), evaluation)
+    if missed := [str(each) for each in check_thresholds(found, at_least or {}) if not each.is_met]:
+        raise BelowThreshold(" ".join(missed))
+    return score_table(found)

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sanso.store import connect
-from sanso.store.evaluations import read_evaluation
-from sanso.store.runs import get_run
 from sanso.views.report.contents import Disclosure
 from sanso.workflows import report as _report
+from sanso.workflows.browsing import open_evaluation
 
 
 def report(
@@ -22,13 +21,22 @@ def report(
     pair_on: Sequence[str] | None = None,
     tracking_uri: str | None = None,
 ) -> Path:
-    """Write one HTML file about an evaluation, or about `other` against it as the baseline.
+    """Write one HTML file about an evaluation, or about two side by side.
 
-    `language` is `en` or `ja`, and defaults to the rubric's. `quotes=False` leaves out rationales too.
+    Args:
+        evaluation: An evaluation's run id or URL.
+        other: A later evaluation, to set against the first.
+        output: The file to write, ending in `.html`.
+        language: `en` or `ja`. By default the rubric's.
+        texts: Include the texts of the works shown.
+        quotes: Include the judge's quotes and rationales.
+        reference_texts: With the texts, include those of references.
+        pair_on: The fields on which works pair up. By default their inputs.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
     """
     path, store = _report.check_destination(output), connect(tracking_uri)
-    first = read_evaluation(store, get_run(store, evaluation))
-    second = read_evaluation(store, get_run(store, other)) if other else None
+    first = open_evaluation(store, evaluation)
+    second = open_evaluation(store, other) if other else None
     html = _report.report(
         store,
         first,

@@ -1,48 +1,55 @@
-"""The `sanso` command. Its modules import the rest of Sanso only when a subcommand runs."""
+"""The `sanso` command. Its modules import the rest of Sanso only when a command runs."""
 
-import argparse
 import os
-import sys
 from collections.abc import Sequence
 
+import click
+
+import sanso
 from sanso.base import settings
 from sanso.base.errors import SansoError
 from sanso.cli import calibrating, checking, comparing, dashboard, judging, reporting, selecting, works
+from sanso.cli.output import say
 
 
-def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="sanso",
-        description="Tune LLM-judge rubrics on MLflow runs. With no command, open the dashboard.",
-    )
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    imports = commands.add_parser("import", help="bring a file into MLflow")
-    importers = imports.add_subparsers(title="what to import", metavar="KIND", required=True)
-    dashboard.register(parser)
-    works.register(importers)
-    selecting.register(commands)
-    judging.register(commands)
-    checking.register(commands)
-    calibrating.register(commands, importers)
-    comparing.register(commands)
-    reporting.register(commands)
-    return parser
+@click.group(
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    commands=[
+        click.Group(
+            "import",
+            [works.import_works, calibrating.import_ratings, calibrating.import_scores],
+            help="Bring a file into MLflow.",
+        ),
+        *selecting.COMMANDS,
+        *judging.COMMANDS,
+        *checking.COMMANDS,
+        *calibrating.COMMANDS,
+        *comparing.COMMANDS,
+        reporting.report,
+    ],
+)
+@click.version_option(sanso.__version__, message="sanso %(version)s")
+@click.option("--port", type=int, help="The dashboard's port. Default: 8501.")
+@click.option("--read-only", is_flag=True, help="Allow no write and no model call, whatever the command.")
+@click.pass_context
+def cli(context: click.Context, port: int | None, read_only: bool) -> int:
+    """Tune LLM-judge rubrics on MLflow runs. With no command, open the dashboard."""
+    if read_only:
+        os.environ["SANSO_READ_ONLY"] = "1"
+    return 0 if context.invoked_subcommand else dashboard.start(port)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = build_parser().parse_args(argv)
     settings.prepare_process()
     try:
-        status: int = arguments.command(arguments)
+        return int(cli.main(argv, "sanso", standalone_mode=False, windows_expand_args=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
     except SansoError as error:
-        print(f"sanso: {error}", file=sys.stderr)
+        say(f"sanso: {error}")
         return 1
-    except KeyboardInterrupt:
-        print(
-            "sanso: Stopped. The same command goes on from here, and pays for nothing twice.", file=sys.stderr
-        )
+    except click.Abort:
+        say("sanso: Stopped. The same command goes on from here, and pays for nothing twice.")
         return 130
-    except BrokenPipeError:  # `sanso scores … | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    return status

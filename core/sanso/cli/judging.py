@@ -1,61 +1,30 @@
 """`sanso judge`, `sanso scores` and `sanso download`."""
 
-import argparse
+from dataclasses import asdict
+from typing import Any
 
-from sanso.cli.common import RUBRIC_HELP, Commands, add_command, emit, names, say
+import click
 
-
-def register(commands: Commands) -> None:
-    parser = add_command(
-        commands, "judge", judge, "judge copies of a run's works, and save them as a new run"
-    )
-    parser.add_argument("run", help="a run id, or the URL of a run")
-    parser.add_argument("--rubric", required=True, help=RUBRIC_HELP)
-    parser.add_argument(
-        "--model", help="gateway:/ENDPOINT, openai:/MODEL or local:/ID (default: SANSO_MODEL)"
-    )
-    parser.add_argument(
-        "--inputs", type=names, metavar="FIELDS", help="the inputs that judges see, with commas"
-    )
-    parser.add_argument(
-        "--param", action="append", default=[], metavar="NAME=VALUE", help="a model parameter"
-    )
-    parser.add_argument(
-        "--references", action="append", default=[], metavar="RUN", help="more reference works"
-    )
-    parser.add_argument("--repeats", type=int, default=1, metavar="K", help="judge everything K times")
-    parser.add_argument("--concurrency", type=int, metavar="N", help="most calls at once (default: 128)")
-    parser.add_argument(
-        "--max-cost", type=float, metavar="USD", help="pause after spending this (default: `sanso cap`)"
-    )
-    parser.add_argument("--name", help="the new run's name")
-
-    parser = add_command(commands, "scores", scores, "show an evaluation's scores")
-    parser.add_argument("evaluation", help="the run id of an evaluation")
-
-    parser = add_command(commands, "download", download, "download a model for use as local:/MODEL")
-    parser.add_argument("model", help="a Hugging Face id")
+import sanso
+from sanso.cli import options
+from sanso.cli.output import CHECK_FAILED, emit, say, wants_json
 
 
-def judge(arguments: argparse.Namespace) -> int:
-    from dataclasses import asdict
+@options.command()
+@click.argument("run")
+@options.judge()
+@click.option("--references", multiple=True, metavar="RUN", help="More reference works.")
+@options.repeats
+@options.limits
+@click.option("--name", help="The new run's name.")
+def judge(**given: Any) -> int:
+    """Judge copies of a run's works, and save them as a new run.
 
-    from sanso import api
-    from sanso.domain.judge import read_parameters
+    RUN is a run id, or the URL of a run.
+    """
     from sanso.workflows.spending import cost_text, usage_text
 
-    result = api.judge(
-        arguments.run,
-        rubric=arguments.rubric,
-        model=arguments.model,
-        inputs=arguments.inputs,
-        parameters=read_parameters(arguments.param),
-        references=arguments.references,
-        repeats=arguments.repeats,
-        concurrency=arguments.concurrency,
-        max_cost=arguments.max_cost,
-        name=arguments.name,
-    )
+    result = sanso.judge(**given)
     say(
         f"Works: {result.works:,} · cached: {result.cached:,} · errors: {result.errors:,}\n"
         f"{usage_text(result.calls, result.usage)} · {cost_text(result.cost)}"
@@ -65,26 +34,44 @@ def judge(arguments: argparse.Namespace) -> int:
         say(f"Traces left out as failed, unfinished or of unknown shape: {result.unusable:,}")
     if result.errors:
         say(f"`sanso scores {result.run_id}` shows the errors. The same command again pays only for those.")
-    emit(arguments, asdict(result), result.run_id)
+    emit(asdict(result), result.run_id)
     return 1 if result.errors else 0
 
 
-def scores(arguments: argparse.Namespace) -> int:
+@options.command()
+@click.argument("evaluation")
+@options.settings(
+    "--at-least",
+    help=f"For CI: exit with {CHECK_FAILED} below this mean or pass rate, or if a verdict is undecided. "
+    "NAME is a criterion, quality or requirement.",
+)
+def scores(evaluation: str, at_least: dict[str, Any]) -> int:
+    """Show an evaluation's scores."""
     from sanso.views.scores.terminal import score_sheet
-    from sanso.workflows.browsing import connect, get_run, read_evaluation
+    from sanso.workflows.browsing import connect, open_evaluation
     from sanso.workflows.scores import score_table
+    from sanso.workflows.thresholds import check_thresholds
 
-    store = connect()
-    evaluation = read_evaluation(store, get_run(store, arguments.evaluation))
-    say(evaluation.provenance)
-    rows = score_table(evaluation).to_dict("records") if arguments.json else None
-    emit(arguments, rows, "" if arguments.json else score_sheet(evaluation))
-    return 0
+    found = open_evaluation(connect(), evaluation)
+    thresholds = check_thresholds(found, at_least)
+    say(found.provenance)
+    if wants_json():
+        emit(score_table(found).to_dict("records"), "")
+    else:
+        emit(None, score_sheet(found))
+    for threshold in thresholds:
+        say(str(threshold))
+    return 0 if all(threshold.is_met for threshold in thresholds) else CHECK_FAILED
 
 
-def download(arguments: argparse.Namespace) -> int:
+@options.command()
+@click.argument("model")
+def download(model: str) -> None:
+    """Download a Hugging Face model, for use as local:/MODEL."""
     from sanso.llm.providers import local
 
-    folder = str(local.download(arguments.model.removeprefix("local:/")))
-    emit(arguments, {"folder": folder}, folder)
-    return 0
+    folder = str(local.download(model.removeprefix("local:/")))
+    emit({"folder": folder}, folder)
+
+
+COMMANDS = [judge, scores, download]

@@ -1,32 +1,34 @@
 """`sanso report`."""
 
-import argparse
+from typing import Any
 
+import click
+
+import sanso
 from sanso.base.i18n import LANGUAGES
-from sanso.cli.common import Commands, add_command, emit, names
+from sanso.cli import options
+from sanso.cli.output import emit
 
 
-def register(commands: Commands) -> None:
-    parser = add_command(commands, "report", _report, "write a report for stakeholders, as one HTML file")
-    parser.add_argument("evaluation", help="an evaluation's run id; with OTHER, the baseline")
-    parser.add_argument("other", nargs="?", help="a later evaluation to compare with it")
-    parser.add_argument("--output", "-o", required=True, metavar="FILE.html")
-    parser.add_argument("--language", choices=list(LANGUAGES), help="default: the rubric's language")
-    for option, default, what in (
-        ("--texts", True, "the full texts of the works shown (default: in)"),
-        ("--quotes", True, "the judge's quotes, and its rationales, which quote (default: in)"),
-        ("--reference-texts", False, "with the texts, those of references too (default: out)"),
-    ):
-        parser.add_argument(option, action=argparse.BooleanOptionalAction, default=default, help=what)
-    parser.add_argument("--pair-on", type=names, metavar="FIELDS", help="as for compare")
+@options.command()
+@click.argument("evaluation")
+@click.argument("other", required=False)
+@click.option("--output", "-o", required=True, metavar="FILE.html")
+@click.option("--language", type=click.Choice(list(LANGUAGES)), help="Default: the rubric's language.")
+@click.option(
+    "--texts/--no-texts", default=True, show_default=True, help="The full texts of the works shown."
+)
+@click.option(
+    "--quotes/--no-quotes", default=True, show_default=True, help="The judge's quotes and rationales."
+)
+@click.option(
+    "--reference-texts/--no-reference-texts", show_default=True, help="With the texts, those of references."
+)
+@options.pair_on
+def report(**given: Any) -> None:
+    """Write a report for stakeholders, as one HTML file.
 
-
-def _report(arguments: argparse.Namespace) -> int:
-    from sanso.api.reporting import report
-
-    options = ("output", "language", "texts", "quotes", "reference_texts", "pair_on")
-    path = report(
-        arguments.evaluation, arguments.other, **{name: getattr(arguments, name) for name in options}
-    )
-    emit(arguments, {"output": str(path), "bytes": path.stat().st_size}, str(path))
-    return 0
+    With OTHER, a later evaluation, EVALUATION is the baseline.
+    """
+    path = sanso.report(**given)
+    emit({"output": str(path), "bytes": path.stat().st_size}, str(path))

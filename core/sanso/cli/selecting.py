@@ -1,78 +1,70 @@
 """`sanso select`, `sanso price` and `sanso cap`."""
 
-import argparse
+from dataclasses import asdict
+from typing import Any
 
-from sanso.cli.common import Commands, add_command, emit, say
+import click
 
-
-def register(commands: Commands) -> None:
-    parser = add_command(commands, "select", select, "link some of an experiment's traces to a new run")
-    parser.add_argument("--experiment", required=True, help="the experiment's name")
-    parser.add_argument("--name", required=True, help="the new run's name")
-    parser.add_argument("--since", metavar="DATE", help="the first day (UTC), or an ISO time")
-    parser.add_argument("--until", metavar="DATE", help="the last day (UTC), or an ISO time")
-    parser.add_argument("--tag", action="append", default=[], metavar="NAME=VALUE", help="a tag to require")
-    parser.add_argument("--prompt", metavar="NAME@VERSION", help="the linked prompt version")
-    parser.add_argument("--sample", type=int, metavar="N", help="draw N of the matching traces")
-    parser.add_argument("--seed", type=int, default=0, help="the same seed draws the same sample")
-
-    parser = add_command(commands, "price", price, "show or set a model's US dollars per million tokens")
-    parser.add_argument("model", help="gateway:/ENDPOINT, openai:/MODEL or local:/ID")
-    parser.add_argument("--input", type=float, metavar="USD")
-    parser.add_argument("--output", type=float, metavar="USD", help="reasoning tokens are output")
-    parser.add_argument("--cached", type=float, metavar="USD", help="input that the provider had cached")
-    parser.add_argument("--reset", action="store_true", help="go back to the list price")
-
-    parser = add_command(commands, "cap", cap, "show or set the most that one job may spend")
-    change = parser.add_mutually_exclusive_group()
-    change.add_argument("dollars", nargs="?", type=float, metavar="USD")
-    change.add_argument("--off", action="store_true", help="remove the cap")
+import sanso
+from sanso.cli import options
+from sanso.cli.output import emit, say
 
 
-def select(arguments: argparse.Namespace) -> int:
-    from sanso import api
+@options.command()
+@click.option("--experiment", required=True, help="The experiment's name.")
+@click.option("--name", required=True, help="The new run's name.")
+@click.option("--since", metavar="DATE", help="The first day (UTC), or an ISO time.")
+@click.option("--until", metavar="DATE", help="The last day (UTC), or an ISO time.")
+@click.option("--tag", "tags", multiple=True, metavar="NAME=VALUE", help="A tag to require.")
+@click.option("--prompt", metavar="NAME@VERSION", help="The linked prompt version.")
+@click.option("--sample", type=int, metavar="N", help="Draw N of the matching traces.")
+@click.option("--seed", default=0, help="The same seed draws the same sample.")
+def select(tags: tuple[str, ...], **given: Any) -> None:
+    """Link some of an experiment's traces to a new run."""
     from sanso.domain.selection import read_tags
 
-    run = api.select(
-        arguments.experiment,
-        name=arguments.name,
-        since=arguments.since,
-        until=arguments.until,
-        tags=read_tags(arguments.tag),
-        prompt=arguments.prompt,
-        sample=arguments.sample,
-        seed=arguments.seed,
-    )
+    run = sanso.select(tags=read_tags(tags), **given)
     say(f"Traces linked to {run.name}: {run.size:,}")
-    emit(arguments, {"run_id": run.id, "traces": run.size, "prompts": run.prompts}, run.id)
-    return 0
+    emit({"run_id": run.id, "traces": run.size, "prompts": run.prompts}, run.id)
 
 
-def price(arguments: argparse.Namespace) -> int:
-    from dataclasses import asdict
-
+@options.command()
+@click.argument("model")
+@click.option("--input", type=float, metavar="USD")
+@click.option("--output", type=float, metavar="USD", help="Reasoning tokens are output.")
+@click.option("--cached", type=float, metavar="USD", help="Input that the provider had cached.")
+@click.option("--reset", is_flag=True, help="Go back to the list price.")
+def price(model: str, input: float | None, output: float | None, cached: float | None, reset: bool) -> None:
+    """Show or set a model's US dollars per million tokens."""
     from sanso.llm import prices
     from sanso.workflows.browsing import connect
     from sanso.workflows.models import open_provider
 
-    provider = open_provider(arguments.model, connect())
-    given = prices.price_from(arguments.input, arguments.output, arguments.cached)
-    if given or arguments.reset:
+    provider = open_provider(model, connect())
+    given = prices.price_from(input, output, cached)
+    if given or reset:
         prices.set_price(provider, given)
     found = prices.price_of(provider)
     source = "yours" if prices.own_price(provider) else "list" if found else "unknown"
     rates = asdict(found) if found else dict.fromkeys(["input", "output", "cached"])
     shown = [f"{name} ${rate:g}" for name, rate in rates.items() if rate is not None]
     plain = f"Per million tokens: {', '.join(shown)} ({source})" if found else "unknown"
-    emit(arguments, rates | {"source": source}, plain)
-    return 0
+    emit(rates | {"source": source}, plain)
 
 
-def cap(arguments: argparse.Namespace) -> int:
+@options.command()
+@click.argument("dollars", type=float, required=False, metavar="[USD]")
+@click.option("--off", is_flag=True, help="Remove the cap.")
+def cap(dollars: float | None, off: bool) -> None:
+    """Show or set the most that one job may spend."""
     from sanso.llm import prices
 
-    if arguments.off or arguments.dollars is not None:
-        prices.save_cap(arguments.dollars)
+    if off and dollars is not None:
+        raise click.UsageError("Give an amount or --off, not both.")
+    if off or dollars is not None:
+        prices.save_cap(dollars)
     saved = prices.saved_cap()
-    emit(arguments, {"cap": saved}, prices.dollars(saved) if saved else "no cap")
-    return 0
+    emit({"cap": saved}, prices.dollars(saved) if saved else "no cap")
+
+
+COMMANDS = [select, price, cap]

@@ -33,7 +33,11 @@ class Budget:
     At the cap, a `resumable` budget's jobs wait for `resume`. Any other's stop with `CapReached`.
     """
 
-    def __init__(self, cap: float | None, resumable: bool = False) -> None:
+    def __init__(self, cap: float | None, resumable: bool = False, concurrency: int | None = None) -> None:
+        if concurrency is not None and concurrency < 1:
+            raise SansoError(_("Concurrency must be at least 1."))
+        self.concurrency = concurrency
+        """The most calls in flight. None leaves that to the runner."""
         self.limit, self.resumable = checked_cap(cap) or math.inf, resumable
         self.spent = 0.0
         self._calls = self._in_flight = 0

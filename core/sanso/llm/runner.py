@@ -64,8 +64,6 @@ class Runner:
     ) -> RunningBatch:
         """Start answering requests, given by key. `urgent` ones, which someone is watching, go first."""
         settings.require_writable()
-        if concurrency is not None and concurrency < 1:
-            raise SansoError(_("Concurrency must be at least 1."))
         batch = RunningBatch(
             len(requests), self._cached(provider, requests), current_budget(), price_of(provider)
         )
@@ -75,7 +73,11 @@ class Runner:
         with self._failures_lock:
             for key in unpaid:
                 self._failures.pop(key, None)
-        workers = min(concurrency or CONCURRENCY, provider.capacity or len(unpaid), len(unpaid))
+        workers = min(
+            concurrency or batch.budget.concurrency or CONCURRENCY,
+            provider.capacity or len(unpaid),
+            len(unpaid),
+        )
         language = current()
 
         def start() -> None:

@@ -1,5 +1,6 @@
 """Finding and reading what a store holds, for the pages and the command line."""
 
+from sanso.domain.evaluation import Evaluation
 from sanso.store import Store, connect
 from sanso.store.connection import NotFound, typed_uri
 from sanso.store.evaluations import judge_of, read_evaluation
@@ -27,8 +28,13 @@ __all__ = [
     "list_experiments",
     "list_runs",
     "load_frozen",
+    "open_evaluation",
     "read_evaluation",
     "read_works",
     "run_id_in",
     "typed_uri",
 ]
+
+
+def open_evaluation(store: Store, id_or_url: str) -> Evaluation:
+    return read_evaluation(store, get_run(store, id_or_url))

@@ -46,7 +46,6 @@ def evaluate(
     judge: Judge,
     *,
     repeats: int = 1,
-    concurrency: int | None = None,
     name: str | None = None,
     progress: Progress | None = None,
 ) -> Evaluated:
@@ -54,8 +53,7 @@ def evaluate(
     source.require_works()
     if not judge.rubric.layers:
         raise SansoError(_("The rubric has no criteria. Add one first."))
-    if repeats < 1:
-        raise SansoError(_("Repeats must be at least 1."))
+    require_repeats(repeats)
     progress, started = progress or Progress(), time.monotonic()
     provider = provider_for(judge, store)
     judge = replace(judge, identity=provider.identity)
@@ -70,7 +68,7 @@ def evaluate(
     def verdicts() -> Iterator[list[Verdict]]:
         nonlocal errors, running
         # Started only once the run exists, so nothing is paid for if MLflow refuses to write.
-        running = progress.follow(batch.start(concurrency=concurrency))
+        running = progress.follow(batch.start())
         for work in plan.works:
             progress.raise_if_cancelled()
             said = plan.verdicts_of(work, running.wait_for([call.key for call in plan.calls[work.key]]))
@@ -106,6 +104,11 @@ def evaluate(
         running.usage,
         running.cost,
     )
+
+
+def require_repeats(repeats: int) -> None:
+    if repeats < 1:
+        raise SansoError(_("Repeats must be at least 1."))
 
 
 def recover_replies(evaluation: Evaluation, plan: Plan) -> None:

@@ -19,6 +19,7 @@ from sanso.llm.batch import Batch
 from sanso.llm.providers import Provider
 from sanso.llm.request import Failure, Reply, Request
 from sanso.llm.running import RunningBatch
+from sanso.workflows.evaluation import require_repeats
 from sanso.workflows.preview import Preview, judging_only
 
 
@@ -128,14 +129,16 @@ def check_references(
     judge: Judge,
     provider: Provider,
     progress: Progress,
+    repeats: int = 1,
 ) -> list[ExpectationResult]:
     """Judge no more than the expectations need, and check them. Nothing is written to MLflow."""
+    require_repeats(repeats)
     if not expectations:
         raise SansoError(_("No reference work of this run has an expectation. Add one first."))
     expected = {expectation.work for expectation in expectations}
     compared = any(expectation.kind == "above_generated" for expectation in expectations)
     needed = [work for work in works if work.key in expected or (compared and not work.reference)]
-    preview = Preview(judging_only(judge, judge.rubric.names("quality")), needed, provider)
+    preview = Preview(judging_only(judge, judge.rubric.names("quality")), needed, provider, repeats)
     regression = Regression(expectations, results := preview.judged(progress), judge, provider)
     regression.batch.run(progress)
     causes = dict(zip(results.errors["work"], results.errors["rationale"], strict=True))

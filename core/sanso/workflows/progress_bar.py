@@ -13,9 +13,11 @@ from sanso.workflows.jobs import Job
 T = TypeVar("T")
 
 
-def with_progress_bar(work: Callable[[Progress], T], max_cost: float | None = None) -> T:
+def with_progress_bar(
+    work: Callable[[Progress], T], max_cost: float | None = None, concurrency: int | None = None
+) -> T:
     """`max_cost` takes the place of the saved spending cap."""
-    budget = Budget(saved_cap() if max_cost is None else max_cost)
+    budget = Budget(saved_cap() if max_cost is None else max_cost, concurrency=concurrency)
     job = Job("", work, budget)
     try:
         with tqdm(

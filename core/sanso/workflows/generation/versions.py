@@ -30,6 +30,7 @@ from sanso.store import Store, drafts, registry, shapes
 from sanso.store.connection import NotFound
 from sanso.store.generation import variables_of
 from sanso.store.runs import get_run
+from sanso.workflows.evaluation import require_repeats
 from sanso.workflows.generation.messages import messages_for, recovered_inputs
 from sanso.workflows.generation.recipe import Recipe, recipe_of
 from sanso.workflows.generation.writing import write_version
@@ -157,10 +158,12 @@ def generate(
     added: Sequence[Work] = (),
     both: bool = False,
     message: str = "",
+    repeats: int = 1,
     progress: Progress | None = None,
 ) -> Generated:
     """A template is first saved as a new version. `both` generates the old version afresh too."""
     old, source, progress = baseline.prompt, baseline.source, progress or Progress()
+    require_repeats(repeats)
     check_ready(
         store,
         baseline,
@@ -199,7 +202,7 @@ def generate(
         failures += [(label, cause) for label, cause in made[side][1]]
         sources.append(open_source(store, run))
     runs = sources[0].run.id, sources[1].run.id
-    matched = match_versions(sources, judge) if judge else None
+    matched = match_versions(sources, judge, repeats=repeats) if judge else None
     try:
         evaluations = judge_matched(store, matched, progress) if matched else []
     except SansoError as error:
