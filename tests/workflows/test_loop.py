@@ -171,7 +171,7 @@ def test_fields_inside_one_dict_argument_are_inputs():
 
 def test_no_work_passes_before_its_requirements_are_judged(store):
     cards = layer_cards(Preview(Judge(METHOD, MODEL), make_works(), open_provider(MODEL, store)).results)
-    assert "0 of 3 pass" in cards
+    assert "pass" not in cards
     assert "3 undecided" in cards
 
 

@@ -1,7 +1,7 @@
 """Each layer's figures. Every function reads one layer, so no figure can mix them."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,12 +9,26 @@ import pandas as pd
 from sanso.base.i18n import _
 from sanso.base.numbers import two_places
 from sanso.domain.rubric import Layer
-from sanso.domain.scale import ONE_TO_FIVE, Scale
-from sanso.domain.verdicts import SCALE
+from sanso.domain.scale import MOST_LABELS, ONE_TO_FIVE, YES_NO, Scale
 
 Row = Any
 """One row of `distribution` or `quality_by_work`."""
-POINTS = [f"count_{point}" for point in SCALE]
+_COUNT = "count_"
+
+
+class Bin(NamedTuple):
+    """One bar of a distribution: a point of the scale, or on a wide range a few neighbours."""
+
+    text: str
+    score: float
+    """Its middle."""
+    first: int
+    last: int
+    """The positions of its ends on the scale."""
+
+    @property
+    def column(self) -> str:
+        return _COUNT + self.text
 
 
 def score_grid(verdicts: pd.DataFrame, layer: Layer, unordered: Collection[str] = ()) -> pd.DataFrame:
@@ -56,14 +70,34 @@ def verdict_counts(verdicts: pd.DataFrame, keys: list[str], names: list[str]) ->
     return {name: pd.DataFrame(cells, index=keys, columns=names) for name, cells in counts.items()}
 
 
+def bins(scale: Scale) -> list[Bin]:
+    """From lowest to highest. A range as wide as 0 to 100 gets ten: 0–9, 10–19 and so on to 90–100."""
+    count, points, values = len(scale.points), scale.points, scale.values
+    if count <= MOST_LABELS:
+        texts = map(scale.text, points) if scale == YES_NO else map(str, values)
+        return [Bin(text, points[index], index, index) for index, text in enumerate(texts)]
+    firsts = range(0, count - 1, -(-(count - 1) // 10))
+    lasts = [*(first - 1 for first in firsts[1:]), count - 1]
+    return [
+        Bin(f"{values[first]}–{values[last]}", (points[first] + points[last]) / 2, first, last)
+        for first, last in zip(firsts, lasts, strict=True)
+    ]
+
+
 def count_columns(scale: Scale) -> list[str]:
-    return [f"count_{value}" for value in scale.values]
+    return [each.column for each in bins(scale)]
 
 
 def distribution(grid: pd.DataFrame, scale: Scale = ONE_TO_FIVE) -> pd.DataFrame:
-    """How many of each row's scores fall on each point. A fraction counts at the nearest, .5 upwards."""
-    nearest = scale.position(grid.to_numpy(dtype=float))
-    counts = {column: (nearest == index).sum(axis=1) for index, column in enumerate(count_columns(scale))}
+    """How many of each row's scores fall in each of `bins`. A fraction counts at the nearest point.
+
+    One No among a requirement's repeats makes it a No.
+    """
+    scores = grid.to_numpy(dtype=float)
+    nearest = scores // 1 if scale == YES_NO else scale.position(scores)
+    counts = {
+        each.column: ((each.first <= nearest) & (nearest <= each.last)).sum(axis=1) for each in bins(scale)
+    }
     return pd.DataFrame(counts, index=grid.index)
 
 
@@ -77,7 +111,9 @@ def quality_by_work(grid: pd.DataFrame, scale: Scale = ONE_TO_FIVE) -> pd.DataFr
 def distribution_text(row: Row) -> str:
     """As the method writes it: `2×1, 3×7`."""
     return ", ".join(
-        f"{point}×{row[column]:.0f}" for column, point in zip(POINTS, SCALE, strict=True) if row[column]
+        f"{column.removeprefix(_COUNT)}×{count:.0f}"
+        for column, count in row.items()
+        if column.startswith(_COUNT) and count
     )
 
 
@@ -93,9 +129,3 @@ def mean_text(row: Row) -> str:
         scored=row["scored"],
         expected=row["expected"],
     )
-
-
-def requirement_outcomes(grid: pd.DataFrame) -> "pd.Series[Any]":
-    """Per work: `fail` with any No, `pass` with only Yes, and `none` if nothing was decided."""
-    outcome = np.select([(grid < 1).any(axis=1), grid.notna().any(axis=1)], ["fail", "pass"], "none")
-    return pd.Series(outcome, index=grid.index)

@@ -80,6 +80,13 @@ class Results:
         decide = np.frompyfunc(lambda a, d, n: YES_NO.outcome(asked=a, decided=d, noes=n), 3, 1)
         return pd.DataFrame(decide(*counts), index=list(self.by_key), columns=names)
 
+    @cached_property
+    def work_outcomes(self) -> "pd.Series[str]":
+        """Every work's `Outcome` over all of its requirements. One No fails it, and a pass takes them all."""
+        gravest = ["fail", "undecided", "pass"]
+        has = [(self.outcomes == outcome).any(axis=1) for outcome in gravest]
+        return pd.Series(np.select(has, gravest, "skipped"), index=self.outcomes.index)
+
     def coverage(self, names: Iterable[str] | None = None, keys: Iterable[str] | None = None) -> Coverage:
         """Of these criteria on these works. By default, of all criteria on the works that count."""
         rows = self.counted if keys is None else list(keys)

@@ -8,7 +8,6 @@ import streamlit as st
 from pages.widgets.shared import controls, reader, view
 from pages.widgets.shared.notices import md
 from sanso.base.i18n import _, ngettext
-from sanso.domain import layers
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.results import Results
 from sanso.domain.rubric import LAYERS, Layer, layer_title
@@ -70,10 +69,9 @@ def _requirement(results: Results, key: str) -> None:
     st.caption(_("Did each work do what was asked? Read every No."))
     works = list(results.works)
     if len(works) > PAGE:
-        outcomes = layers.requirement_outcomes(results.grids["requirement"])
-        failing = set(outcomes.index[outcomes == "fail"])
-        works.sort(key=lambda work: work.key not in failing)
-        view.html(scores.failure_counts(results), f"{key}-counts")
+        place = results.work_outcomes.map({"fail": 0, "undecided": 1}).fillna(2).to_dict()
+        works.sort(key=lambda work: place[work.key])
+        _overview(results, results.rubric.names("requirement"), key)
     _table(results, "requirement", _page(works, key), key)
 
 
@@ -94,11 +92,17 @@ def _diagnostic(results: Results, key: str) -> None:
         _("What is each work like? 1 is very low and 5 is very high. Neither is better, so there is no mean.")
     )
     if len(results.works) > PAGE:
-        view.chart(distributions.trait_bars(results), f"{key}-traits")
+        _overview(results, results.rubric.names("diagnostic"), key)
     works = _page(results.works, key)
     _table(results, "diagnostic", works, key)
-    if works:
-        view.chart(distributions.diagnostic_bars(results, works), f"{key}-bars", reader.open_work)
+    scale, names = next(iter(results.rubric.by_scale("diagnostic").items()))
+    if works and len(names) > 1:
+        view.chart(distributions.diagnostic_bars(results, works, scale), f"{key}-bars", reader.open_work)
+
+
+def _overview(results: Results, names: Sequence[str], key: str) -> None:
+    labels = {name: results.rubric.label(name) for name in names}
+    view.html(scores.criterion_rows(results, labels), f"{key}-counts")
 
 
 def _table(results: Results, layer: Layer, works: Sequence[Work], key: str) -> None:

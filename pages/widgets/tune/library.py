@@ -4,20 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from pages.widgets.shared import controls, data, evaluations, frozen, model_picker, state, view
+from pages.widgets.shared import controls, data, frozen, model_picker, state, view
 from pages.widgets.shared.draft import edit
 from pages.widgets.shared.notices import md, toast
+from pages.widgets.tune import notebook
 from sanso.base.i18n import _
-from sanso.domain.evaluation import Evaluation
-from sanso.domain.rubric import LAYERS, Rubric, edits, from_yaml, layer_title, preset_names, to_yaml
-from sanso.domain.runs import Run
+from sanso.domain.rubric import Rubric, edits, from_yaml, preset_names, to_yaml
 from sanso.files.text import decode
 from sanso.store import registry
-from sanso.store.notebook import IGNORED
 from sanso.store.runs import set_notes
-from sanso.workflows.browsing import Store
 from sanso.workflows.drafting import Draft
-from sanso.workflows.notebooks import read_notebook, rubric_from
 from sanso.workflows.rubrics import resolve_rubric
 
 
@@ -67,29 +63,8 @@ def _fork(draft: Draft) -> None:
 
 
 def _adopt(draft: Draft) -> None:
-    found = data.runs_in(data.require_run().experiment_id)
-    runs = {run.id: run for run in found if run.is_evaluation and not run.kind}
-    if not runs:
-        st.info(_("No run in this experiment was judged with mlflow.genai.evaluate."))
-        return
-    labels = controls.distinct({run.id: evaluations.label(run) for run in runs.values()})
-    run = runs[st.selectbox(_("Notebook run"), list(labels), format_func=labels.__getitem__)]
-    notebook = _notebook(state.store(), run, run.id, data.epoch())
-    choices = {str(layer): layer_title(layer) for layer in LAYERS} | {IGNORED: _("Leave out")}
-    layers = {
-        name: st.segmented_control(
-            md(name), list(choices), format_func=choices.__getitem__, key=f"adopt {name}"
-        )
-        for name in notebook.unplaced
-    }
-    if st.button(_("Use its instructions"), type="primary"):
-        placed = {name: layer for name, layer in layers.items() if layer}
-        _replace(draft, rubric_from(read_notebook(state.store(), run, placed)))
-
-
-@st.cache_resource(max_entries=2, show_spinner=False)
-def _notebook(_store: Store, _run: Run, run_id: str, epoch: float) -> Evaluation:
-    return read_notebook(_store, _run)
+    if rubric := notebook.offer():
+        _replace(draft, rubric)
 
 
 def _open_rubric(draft: Draft) -> None:

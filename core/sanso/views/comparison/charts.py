@@ -78,12 +78,15 @@ def pair_bars(comparison: Comparison, rows: slice = slice(MOST_ROWS)) -> go.Figu
     traces = []
     for side, evaluation in enumerate(comparison.sides):
         row_of = {work.key: row for row, (pair, _old, _new) in enumerate(ranked) for work in pair[side]}
-        counts = evaluation.results.quality.loc[list(row_of), layers.POINTS].groupby(row_of.get).sum()
+        scale = evaluation.results.quality_scale
+        counts = evaluation.results.quality.loc[list(row_of), layers.count_columns(scale)]
+        counts = counts.groupby(row_of.get).sum()
         shares = counts.div(counts.sum(axis=1), axis=0)
-        for column, point in zip(layers.POINTS, SCALE, strict=True):
+        for each in layers.bins(scale):
+            column = each.column
             present = counts.index[counts[column] > 0]  # an empty bar takes as long to draw as any other
             traces.append({
-                **score_bars(point, palette.QUALITY, counts[column][present]),
+                **score_bars("quality", scale, each, counts[column][present]),
                 "x": shares[column][present].tolist(),
                 "y": present.tolist(),
                 "xaxis": ("x", "x2")[side],

@@ -3,15 +3,12 @@
 from markupsafe import Markup
 
 from sanso.base.i18n import _, ngettext
-from sanso.base.numbers import two_places
-from sanso.domain import layers
 from sanso.domain.results import Results
 from sanso.domain.rubric import Layer, Rubric, layer_title
-from sanso.domain.verdicts import SCALE
 from sanso.views.report import parts
 from sanso.views.report.contents import Contents, cut
 from sanso.views.scores import charts as distributions
-from sanso.views.scores.markup import layer_cards
+from sanso.views.scores.markup import criterion_rows, layer_cards
 from sanso.views.shared.elements import join, tag
 
 MOST_ROWS, MOST_REFERENCES = 12, 5
@@ -36,31 +33,18 @@ def section(contents: Contents) -> Markup:
 
 
 def _requirement(results: Results) -> Markup:
-    rows = []
-    for name, answers in results.grids["requirement"].loc[results.counted].items():
-        passed, decided = int((answers == 1).sum()), int(answers.count())
-        shares = [("requirement-yes", _("Yes"), passed), ("requirement-no", _("No"), decided - passed)]
-        figure = _("{part:,} of {whole:,} pass", part=passed, whole=decided) if decided else _("not run")
-        rows.append(_row(results.rubric, str(name), shares, tag("b", figure)))
-    return parts.block(
-        _heading("requirement", _("Did each work do what was asked?")), "", tag("div", *rows, css="rows")
-    )
+    heading = _heading("requirement", _("Did each work do what was asked?"))
+    return parts.block(heading, "", _rows(results, results.rubric.names("requirement")))
 
 
 def _quality(results: Results) -> Markup:
-    grid = results.grids["quality"].loc[results.counted]
-    counts, rows = layers.distribution(grid.T), []
-    for name, mean in grid.mean().sort_values(ascending=False, kind="stable").items():
-        n, row = int(grid[name].count()), counts.loc[str(name)].to_numpy()
-        shares = [(f"quality-{point}", str(point), int(c)) for point, c in zip(SCALE, row, strict=True)]
-        figure = join([tag("b", two_places(mean) if n else "–"), " ", tag("small", f"n = {n:,}")])
-        rows.append(_row(results.rubric, str(name), shares, figure))
+    means = results.quality_grid.loc[results.counted].mean().sort_values(ascending=False, kind="stable")
     return join([
         parts.block(_heading("quality", _("How well does each work do it?")), "", _scale(results.rubric)),
         parts.block(
             _("Quality by criterion"),
             _("Strongest first. In a bar, 3×7 means that seven works scored 3."),
-            tag("div", *rows, css="rows"),
+            _rows(results, list(means.index)),
         ),
         *_by_work(results),
     ])  # fmt: skip
@@ -90,12 +74,7 @@ def _diagnostic(results: Results) -> Markup:
     return parts.block(
         _heading("diagnostic", _("What is each work like?")),
         _("1 is very low and 5 is very high. Neither is better, and no mean includes these."),
-        parts.chart(distributions.trait_bars(results), layer_title("diagnostic")),
-        tag(
-            "div",
-            *(parts.label(results.rubric, name) for name in results.rubric.names("diagnostic")),
-            css="glossary",
-        ),
+        _rows(results, results.rubric.names("diagnostic")),
     )
 
 
@@ -114,19 +93,5 @@ def _heading(layer: Layer, question: str) -> Markup:
     return join([tag("span", layer_title(layer), css="layer"), question])
 
 
-def _row(rubric: Rubric, name: str, shares: list[tuple[str, str, int]], figure: Markup) -> Markup:
-    pieces = (
-        tag(
-            "span",
-            tag("span", value),
-            tag("span", times),
-            css=css,
-            style=f"flex:{count}",
-            title=value + times,
-        )
-        for css, value, count in shares
-        for times in [f"×{count:,}"]
-        if count
-    )
-    bar = tag("div", *pieces, css="bar")
-    return tag("div", parts.label(rubric, name), bar, tag("div", figure, css="figure"), css="row")
+def _rows(results: Results, names: list[str]) -> Markup:
+    return criterion_rows(results, {name: parts.label(results.rubric, name) for name in names})

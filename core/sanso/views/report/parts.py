@@ -67,4 +67,4 @@ def question(rubric: Rubric, name: str) -> str:
 
 
 def label(rubric: Rubric, name: str) -> Markup:
-    return tag("div", tag("b", rubric.label(name)), tag("small", question(rubric, name)), css="label")
+    return tag("b", rubric.label(name)) + tag("small", question(rubric, name))

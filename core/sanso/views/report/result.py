@@ -7,12 +7,12 @@ from sanso.analysis import intervals
 from sanso.analysis.comparison import Comparison
 from sanso.base.i18n import _, ngettext
 from sanso.base.numbers import two_places
-from sanso.domain.layers import requirement_outcomes
 from sanso.domain.results import Results
 from sanso.domain.verdicts import SCALE
 from sanso.views.comparison import text as words
 from sanso.views.report import parts, trust
 from sanso.views.report.contents import Contents
+from sanso.views.shared import coverage
 from sanso.views.shared.elements import join, tag
 
 
@@ -125,17 +125,8 @@ def _ruler(mean: float, start: float, end: float, earlier: float | None = None) 
 
 
 def _requirements(results: Results) -> str:
-    outcomes = requirement_outcomes(results.grids["requirement"].loc[results.counted])
-    failed, decided = int((outcomes == "fail").sum()), int((outcomes != "none").sum())
-    if not decided:
-        return ""
-    return _("Works that fail a requirement: {part:,} of {whole:,}.", part=failed, whole=decided)
+    return coverage.requirements(results.work_outcomes[results.counted])
 
 
 def _left_out(contents: Contents) -> list[str]:
-    results = contents.evaluation.results
-    errors = int(results.errors["work"].isin(results.counted).sum())
-    message = ngettext(
-        "{n} verdict is an error, and is left out.", "{n} verdicts are errors, and are left out.", errors
-    )
-    return [message] if errors else []
+    return coverage.left_out(contents.evaluation.results.coverage())

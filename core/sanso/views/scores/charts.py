@@ -9,14 +9,17 @@ import plotly.graph_objects as go
 from sanso.base.i18n import _
 from sanso.domain import layers
 from sanso.domain.results import Results
-from sanso.domain.verdicts import SCALE
+from sanso.domain.rubric import Layer
+from sanso.domain.scale import SHADES, Scale
 from sanso.domain.works import Work
 from sanso.views.shared import palette
-from sanso.views.shared.figures import ROW_HEIGHT, figure, plain, wrapped
+from sanso.views.shared.figures import ROW_HEIGHT, figure, plain, score_axis, wrapped
 
 
 def quality_bars(results: Results, works: Sequence[Work], before: Results | None = None) -> go.Figure:
-    """One row per work: how its scores fall over 1–5, and its mean (from `before`, if that differs)."""
+    """One row per work: how its scores fall on `quality_scale`, and its mean (from `before`, if other)."""
+    if before and before.quality_scale != results.quality_scale:
+        before = None
     rows = results.quality.loc[[work.key for work in works]]
     means = []
     for key, row in rows.iterrows():
@@ -27,33 +30,38 @@ def quality_bars(results: Results, works: Sequence[Work], before: Results | None
             and old["mean"] != row["mean"]
         )
         means.append((f"{layers.mean_text(old)} → " if moved else "") + f"<b>{layers.mean_text(row)}</b>")
-    return _bars(rows, *_work_axis(works), palette.QUALITY, len(results.rubric.names("quality")), means)
+    total = results.quality_grid.shape[1]
+    return _bars(rows, *_work_axis(works), "quality", results.quality_scale, total, means)
 
 
-def diagnostic_bars(results: Results, works: Sequence[Work]) -> go.Figure:
-    rows = layers.distribution(results.grids["diagnostic"].loc[[work.key for work in works]])
-    return _bars(rows, *_work_axis(works), palette.DIAGNOSTIC, len(results.rubric.names("diagnostic")))
-
-
-def trait_bars(results: Results) -> go.Figure:
-    """One row per trait: how many of the run's works have each level of it."""
-    rows = layers.distribution(results.grids["diagnostic"].loc[results.counted].T)
-    labels = [results.rubric.label(name) for name in rows.index]
-    return _bars(rows, labels, list(range(len(rows))), palette.DIAGNOSTIC, len(results.counted))
+def diagnostic_bars(results: Results, works: Sequence[Work], scale: Scale) -> go.Figure:
+    """One row per work: how its traits on this scale fall."""
+    names = results.rubric.by_scale("diagnostic")[scale]
+    rows = layers.distribution(results.grids["diagnostic"].loc[[work.key for work in works], names], scale)
+    return _bars(rows, *_work_axis(works), "diagnostic", scale, len(names))
 
 
 def mean_histogram(series: Mapping[str, Results]) -> go.Figure:
-    """How the works' quality means are spread, for runs with too many works to give each a row."""
-    edges = np.arange(0.875, 5.2, 0.25)
+    """How the works' quality means are spread, for runs with too many works to give each a row.
+
+    A series whose means are on another scale than the last one's is left out.
+    """
+    scale = list(series.values())[-1].quality_scale
+    series = {name: results for name, results in series.items() if results.quality_scale == scale}
+    steps = len(scale.points) - 1
+    # About sixteen bars, with one centred on each point.
+    bars = steps * round(16 / steps) if steps <= 20 else 20
+    middles = np.linspace(scale.low, scale.high, bars + 1)
     colours = [palette.MUTED] * (len(series) - 1) + [palette.ACCENT]
     traces = []
     for (name, results), colour in zip(series.items(), colours, strict=True):
-        means = results.quality.loc[results.counted, "mean"].dropna()
+        means = results.quality.loc[results.counted, "mean"].dropna().to_numpy()
+        nearest = ((means - scale.low) / scale.span * bars + 0.5 + 1e-9).astype(int)
         traces.append({
             "type": "bar",
             "name": f"{plain(name)} (n = {len(means):,})",
-            "x": edges[:-1] + 0.125,
-            "y": np.histogram(means, edges)[0],
+            "x": middles.round(9),
+            "y": np.bincount(nearest, minlength=bars + 1),
             "marker": {"color": colour},
             "hovertemplate": "%{x}: %{y}<extra></extra>",
         })  # fmt: skip
@@ -61,24 +69,26 @@ def mean_histogram(series: Mapping[str, Results]) -> go.Figure:
         traces,
         220,
         showlegend=True,
-        xaxis={"title": _("Quality mean"), "range": [0.8, 5.2], "dtick": 0.5, "fixedrange": True},
+        xaxis=score_axis(scale) | {"title": _("Quality mean")},
         yaxis={"title": _("Works"), "fixedrange": True},
     )
 
 
-def score_bars(point: int, colours: Mapping[int, tuple[str, str]], counts: Iterable[int]) -> dict[str, Any]:
-    """How one point of the scale looks in rows of stacked bars."""
+def score_bars(layer: Layer, scale: Scale, each: layers.Bin, counts: Iterable[int]) -> dict[str, Any]:
+    """How one of the scale's `bins` looks in rows of stacked bars."""
+    fill, ink = palette.colours(layer, scale, each.score)
     return {
         "type": "bar",
         "orientation": "h",
-        "name": str(point),
+        "name": plain(each.text),
         "width": 0.76,
-        "text": [f"{point}×{count:,}" if count else "" for count in counts],
+        "text": [f"{plain(each.text)}×{count:,}" if count else "" for count in counts],
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,
-        "textfont": {"color": colours[point][1], "size": 12},
-        "marker": {"color": colours[point][0]},
+        "textfont": {"color": ink, "size": 12},
+        # On a long scale, neighbours share a colour.
+        "marker": {"color": fill, "line": {"color": "#ffffff", "width": int(len(scale.points) > SHADES)}},
         "unselected": {"marker": {"opacity": 1}},
     }
 
@@ -94,20 +104,21 @@ def _bars(
     rows: Any,
     labels: Sequence[str],
     positions: Sequence[float],
-    colours: Mapping[int, tuple[str, str]],
+    layer: Layer,
+    scale: Scale,
     total: int,
     right_labels: Sequence[str] = (),
 ) -> go.Figure:
     traces = [
-        score_bars(point, colours, rows[column])
+        score_bars(layer, scale, each, rows[each.column])
         | {
-            "x": rows[column].tolist(),
+            "x": rows[each.column].tolist(),
             "y": list(positions),
             "customdata": list(rows.index),
             "hovertext": list(map(plain, labels)),
             "hovertemplate": "%{hovertext}<br>%{text}<extra></extra>",
         }
-        for column, point in zip(layers.POINTS, SCALE, strict=True)
+        for each in layers.bins(scale)
     ]
     ticks = list(map(wrapped, labels))
     span = [max(positions, default=0) + 0.5, -0.5]

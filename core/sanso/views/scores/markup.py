@@ -1,8 +1,7 @@
 """Works × criteria tables, one per layer."""
 
-import math
-from collections.abc import Sequence
-from statistics import fmean
+from collections.abc import Mapping, Sequence
+from statistics import fmean, mode
 
 from markupsafe import Markup
 
@@ -10,45 +9,81 @@ from sanso.base.i18n import _, ngettext
 from sanso.base.numbers import two_places
 from sanso.domain import layers
 from sanso.domain.results import Results
-from sanso.domain.rubric import LAYERS, Layer, layer_title
+from sanso.domain.rubric import Layer, layer_title, scale_of
+from sanso.domain.scale import Scale
 from sanso.domain.verdicts import Verdict, score_of
 from sanso.domain.works import Work
+from sanso.views.shared import coverage, palette
 from sanso.views.shared.elements import join, muted, pick, table, tag, work_name
+
+
+def score_chip(layer: Layer, scale: Scale, score: float, *notes: str | None) -> Markup:
+    small = (tag("small", note) for note in notes if note)
+    return tag("span", scale.text(score), *small, css=f"chip {palette.css_class(layer, scale, score)}")
 
 
 def chip(verdicts: Sequence[Verdict]) -> Markup:
     """One work's score on one criterion. With repeats it is their mean, and shows their spread."""
-    scores = [score for verdict in verdicts if (score := score_of(verdict)) is not None]
+    scored = [(score, verdict) for verdict in verdicts if (score := score_of(verdict)) is not None]
     failed = any(verdict.status == "error" for verdict in verdicts)
-    if not scores:
+    if not scored or (layer := scored[0][1].layer) is None:
         if failed:
             return tag("span", _("error"), css="chip error")
         return tag("span", _("not run") if verdicts else "…", css="chip absent")
-    layer, mean, agreed = verdicts[0].layer, fmean(scores), min(scores) == max(scores)
-    if layer == "requirement":
-        text, level = (_("Yes"), "yes") if mean == 1 else (_("No"), "no")
-        spread = None if agreed else f"{scores.count(0)}/{len(scores)}"
+    scale, scores = scored[0][1].scale or scale_of(layer), [score for score, _verdict in scored]
+    low, high = min(scores), max(scores)
+    if layer == "requirement" or not scale.is_ordered:
+        shown = low if layer == "requirement" else mode(scores)
+        spread = f"{scores.count(shown)}/{len(scores)}"
     else:
-        text, level = f"{round(mean, 1):g}", str(math.floor(mean + 0.5))
-        spread = None if agreed else f"{min(scores):g}–{max(scores):g}"
-    notes = [tag("small", note) for note in (spread, "⚠" if failed else None) if note]
-    return tag("span", text, *notes, css=f"chip {layer}-{level}")
+        shown, spread = fmean(scores), f"{scale.text(low)}–{scale.text(high)}"
+    return score_chip(layer, scale, shown, spread if low < high else None, "⚠" if failed else None)
+
+
+def criterion_bar(results: Results, name: str) -> Markup:
+    """How many of the works that count got each of a criterion's values. Undecided ones have a piece too."""
+    layer, scale = results.rubric.layers[name], results.rubric.scales[name]
+    if layer == "requirement":
+        found = results.outcomes.loc[results.counted, name].value_counts()
+        pieces = [
+            ("requirement-yes", _("Yes"), found.get("pass", 0)),
+            ("requirement-no", _("No"), found.get("fail", 0)),
+            ("undecided", _("undecided"), found.get("undecided", 0)),
+        ]
+    else:
+        counts = layers.distribution(results.grids[layer].loc[results.counted, [name]].T, scale).iloc[0]
+        pieces = [
+            (palette.css_class(layer, scale, each.score), each.text, counts[each.column])
+            for each in layers.bins(scale)
+        ]
+    drawn = (
+        tag("span", tag("span", text), tag("span", times), css=css, style=f"flex:{count}", title=text + times)
+        for css, text, count in pieces
+        for times in [f"×{count:,}"]
+        if count
+    )
+    return tag("div", *drawn, css="shares")
+
+
+def out_of(scale: Scale) -> str:
+    """What follows a mean: ` / 5`."""
+    return f" / {scale.high:g}"
 
 
 def layer_table(results: Results, layer: Layer, works: Sequence[Work]) -> Markup:
+    """Quality is shown on `quality_scale` alone, since its rows begin with their mean."""
     rubric, cells = results.rubric, results.cells([work.key for work in works])
-    names = rubric.names(layer)
-    leading = {
-        "requirement": [],
-        "quality": [_("Mean"), _("Distribution")],
-        "diagnostic": [_("Distribution")],
-    }[layer]
-    counts = results.quality if layer == "quality" else layers.distribution(results.grids["diagnostic"])
+    names = list(results.quality_grid.columns) if layer == "quality" else rubric.names(layer)
+    has_mean = layer == "quality" and len(names) > 1
     rows: list[Sequence[object] | Markup] = []
     for work in works:
-        row = counts.loc[work.key]
-        figures = [tag("b", layers.mean_text(row), css="figure")] if layer == "quality" else []
-        figures += [tag("span", layers.distribution_text(row), css="figure")] if leading else []
+        figures = []
+        if has_mean:
+            row = results.quality.loc[work.key]
+            figures = [
+                tag("b", layers.mean_text(row), css="figure"),
+                tag("span", layers.distribution_text(row), css="figure"),
+            ]
         scores = [
             pick(chip(cells[work.key, name]), css="cell", work=work.key, criterion=name) for name in names
         ]
@@ -56,6 +91,7 @@ def layer_table(results: Results, layer: Layer, works: Sequence[Work]) -> Markup
         if layer == "requirement":
             said = [verdict for name in names for verdict in cells[work.key, name]]
             rows += [_reason(rubric.label(v.criterion), v, len(names)) for v in said if v.value == "no"]
+    leading = [_("Mean"), _("Distribution")] if has_mean else []
     return table([_("Work"), *leading, *map(rubric.label, names)], rows, css="scores")
 
 
@@ -64,58 +100,69 @@ def _reason(label: str, verdict: Verdict, columns: int) -> Markup:
     return tag("tr", tag("td", reason, colspan=columns + 1), css="reason")
 
 
-def failure_counts(results: Results) -> Markup:
-    """For each requirement, how many of the run's works got a No."""
-    grid = results.grids["requirement"].loc[results.counted]
-    counts = [
-        _("{part:,} of {whole:,}", part=(grid[name] < 1).sum(), whole=grid[name].count()) for name in grid
-    ]
-    return table(
-        ["", *map(results.rubric.label, grid.columns)], [[_("Works with a No"), *counts]], css="scores"
+def criterion_rows(results: Results, labels: Mapping[str, object]) -> Markup:
+    """For each of these criteria, its label, its bar and its figure over the works that count."""
+    rows = (
+        tag(
+            "div",
+            tag("div", label, css="label"),
+            criterion_bar(results, name),
+            criterion_figure(results, name),
+            css="row",
+        )
+        for name, label in labels.items()
     )
+    return tag("div", *rows, css="rows")
+
+
+def criterion_figure(results: Results, name: str) -> Markup:
+    """A requirement's passes or a quality criterion's mean, and how many works that is over."""
+    layer = results.rubric.layers[name]
+    if layer == "requirement":
+        return tag(
+            "div", tag("b", coverage.passes(results.outcomes.loc[results.counted, name])), css="figure"
+        )
+    scores = results.grids[layer].loc[results.counted, name].dropna()
+    mean = tag("b", two_places(scores.mean()) if len(scores) else "–", " ") if layer == "quality" else None
+    return tag("div", mean, tag("small", f"n = {len(scores):,}"), css="figure")
 
 
 def layer_cards(results: Results) -> Markup:
-    """Each layer in a line, over the run's own works."""
-    cards = {"requirement": _requirement_card, "quality": _quality_card, "diagnostic": _diagnostic_card}
-    shown = [(layer, *cards[layer](results)) for layer in LAYERS if results.rubric.names(layer)]
-    return tag(
-        "div",
-        *(
-            tag("div", muted(layer_title(layer)), tag("strong", figure), muted(note), css="card")
-            for layer, figure, note in shown
-        ),
-        css="cards",
+    """Each layer in a line, over the run's own works. Quality gets one for each of its scales."""
+    cards = []
+    if results.rubric.names("requirement"):
+        outcomes = results.work_outcomes[results.counted]
+        cards.append((layer_title("requirement"), coverage.passes(outcomes), coverage.shortfall(outcomes)))
+    cards += [(quality_title(each), *_quality_card(each)) for each in results.per_quality_scale]
+    if results.rubric.names("diagnostic"):
+        cards.append((layer_title("diagnostic"), *_diagnostic_card(results)))
+    drawn = (
+        tag("div", muted(title), tag("strong", figure), muted(note), css="card")
+        for title, figure, note in cards
     )
+    return tag("div", *drawn, css="cards")
 
 
-def _requirement_card(results: Results) -> tuple[object, str]:
-    outcomes = layers.requirement_outcomes(results.grids["requirement"].loc[results.counted])
-    # The code checks answer at once, but a work has passed only when every requirement has been decided.
-    rows = results.verdicts[
-        (results.verdicts["layer"] == "requirement") & (results.verdicts["status"] != "error")
-    ]
-    decided = rows.groupby("work")["criterion"].nunique().reindex(outcomes.index, fill_value=0)
-    outcomes[(outcomes != "fail") & (decided < len(results.rubric.names("requirement")))] = "undecided"
-    counts = outcomes.value_counts()
-    run = len(outcomes) - counts.get("none", 0)
-    if not run:
-        return _("not run"), ""
-    notes = [_("{n:,} with a No", n=counts.get("fail", 0))]
-    notes += [_("{n:,} undecided", n=counts["undecided"])] if "undecided" in counts else []
-    return _("{part:,} of {whole:,} pass", part=counts.get("pass", 0), whole=run), " · ".join(notes)
+def quality_title(results: Results) -> str:
+    """It names the scale where the rubric has several."""
+    if len(results.rubric.by_scale("quality")) < 2:
+        return layer_title("quality")
+    return _("Quality ({scale})", scale=results.quality_scale.describe())
 
 
-def _quality_card(results: Results) -> tuple[object, str]:
+def _quality_card(results: Results) -> tuple[str, str]:
     rows = results.quality.loc[results.counted].dropna(subset="mean")
     if rows.empty:
         return "–", _("no scores")
-    note = ngettext("mean of {n} work", "mean of {n} works", len(rows))
+    notes = [ngettext("mean of {n} work", "mean of {n} works", len(rows))]
     if partial := int((rows["scored"] < rows["expected"]).sum()):
-        note += " · " + _("{n} over fewer criteria", n=partial)
-    return join([two_places(rows["mean"].mean()), tag("small", " / 5")]), note
+        notes.append(_("{n} over fewer criteria", n=partial))
+    if unscored := len(results.counted) - len(rows):
+        notes.append(_("{n:,} with no score", n=unscored))
+    mean = join([two_places(rows["mean"].mean()), tag("small", out_of(results.quality_scale))])
+    return mean, " · ".join(notes)
 
 
-def _diagnostic_card(results: Results) -> tuple[object, str]:
+def _diagnostic_card(results: Results) -> tuple[str, str]:
     count = len(results.rubric.names("diagnostic"))
     return ngettext("{n} trait", "{n} traits", count), _("described, never graded")

@@ -58,13 +58,9 @@ def work_name(work: Work) -> Markup:
 
 
 def stylesheet() -> str:
-    colours = {
-        **{f"quality-{point}": pair for point, pair in palette.QUALITY.items()},
-        **{f"diagnostic-{point}": pair for point, pair in palette.DIAGNOSTIC.items()},
-        **{f"requirement-{answer}": pair for answer, pair in palette.REQUIREMENT.items()},
-    }
     rules = [
-        f".sanso .{name} {{ background: {fill}; color: {text}; }}" for name, (fill, text) in colours.items()
+        f".sanso .{name} {{ background: {fill}; color: {text}; }}"
+        for name, (fill, text) in palette.CLASSES.items()
     ]
     shared = Path(__file__).with_name("style.css")
     files = dict.fromkeys([shared, *sorted(shared.parents[1].glob("*/style.css"))])

@@ -6,6 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from sanso.domain.scale import Labels, Scale
 from sanso.domain.works import is_japanese
 
 ROW_HEIGHT = 27
@@ -22,6 +23,15 @@ def wrapped(text: str, width: int = 38) -> str:
     if len(lines) > 2:
         lines = [lines[0], lines[1] + "…"]
     return "<br>".join(map(plain, lines))
+
+
+def score_axis(scale: Scale) -> dict[str, Any]:
+    """An axis for scores or their means, with a tick on each point unless there are many."""
+    margin = scale.span / 20
+    axis = {"range": [scale.low - margin, scale.high + margin], "fixedrange": True, "zeroline": False}
+    if isinstance(scale, Labels):
+        return axis | {"tickvals": scale.points, "ticktext": [wrapped(label, 16) for label in scale.labels]}
+    return axis | {"tickvals": scale.points} if len(scale.points) <= 11 else axis
 
 
 def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figure:
