@@ -141,7 +141,7 @@ def test_errors_are_never_scores(store):
         for verdict in verdicts_of(work, 3, 3)
     ]
     html = written(store, replace(evaluation, verdicts=to_frame(failed)))
-    assert "no graded scores. 8 verdicts are errors" in words_of(html, "result")
+    assert "undecided for all 2 works. 8 of 8 verdicts are errors" in words_of(html, "result")
     assert "10.0.0.7" not in html
 
 
