@@ -4,16 +4,23 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from sanso.base.digests import digest
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.identity import ModelIdentity
 from sanso.domain.rubric import Rubric
-from sanso.domain.works import Work, as_text, loose
+from sanso.domain.works import Work, as_text, loose, name_among
 
 _SET_BY_SANSO = ("model", "messages", "response_format", "stream", "n", "api_key")
+
+
+class InputChoice(NamedTuple):
+    named: tuple[str, ...] | None = None
+    """A criterion's own `inputs`."""
+    condition: str = ""
+    """The input in its `when`, which shows an expectation of that name."""
 
 
 @dataclass(frozen=True)
@@ -42,16 +49,40 @@ class Judge:
             sorted(self.chosen_inputs),
         )
 
-    @property
+    @cached_property
     def chosen_inputs(self) -> set[str]:
         """Without context fields, which every judge gets anyway."""
-        context = set(map(loose, self.rubric.context))
-        return {name for name in self.inputs if loose(name) not in context}
+        return self._without_context(self.inputs)
 
-    def visible_inputs(self, work: Work) -> dict[str, str]:
-        """The chosen inputs that this work has, sorted so that their order cannot change a prompt."""
-        chosen = sorted(self.chosen_inputs)
-        return {name: text for name in chosen if (text := as_text(work.inputs.get(name))).strip()}
+    def visible_inputs(self, work: Work, criterion: str | None = None) -> dict[str, str]:
+        """What one criterion's judge sees of a work's inputs, or else what any of them sees.
+
+        They are sorted, so that their order cannot change a prompt.
+        """
+        choices = self._choices.values() if criterion is None else [self._choices[criterion]]
+        names = {name for choice in set(choices) or [InputChoice()] for name in self._names(work, choice)}
+        return {name: text for name in sorted(names) if (text := as_text(work.inputs.get(name))).strip()}
+
+    def input_choice(self, criterion: str) -> InputChoice:
+        """Criteria with an equal choice see the same of every work."""
+        return self._choices[criterion]
+
+    @cached_property
+    def _choices(self) -> dict[str, InputChoice]:
+        return {
+            name: InputChoice(criterion.inputs, criterion.when.input if criterion.when else "")
+            for name, criterion in self.rubric.criteria.items()
+        }
+
+    def _names(self, work: Work, choice: InputChoice) -> set[str]:
+        named = {name_among(work.inputs, name) for name in choice.named or ()}
+        if work.kinds.get(condition := name_among(work.inputs, choice.condition)) == "expectation":
+            named.add(condition)
+        return self._without_context(named) | (self.chosen_inputs if choice.named is None else set())
+
+    def _without_context(self, names: Iterable[str]) -> set[str]:
+        context = set(map(loose, self.rubric.context))
+        return {name for name in names if loose(name) not in context}
 
 
 def read_parameters(settings: Iterable[str]) -> dict[str, Any]:
@@ -75,7 +106,9 @@ def context_of(work: Work, rubric: Rubric) -> dict[str, str]:
     values: dict[str, str] = {}
     for name, context in rubric.context.items():
         when = context.default_when
-        suits = not work.reference and (when is None or when.holds_for(values.get(when.input, "")))
-        given = work.corrections.get(name) or as_text(work.input(name)).strip()
-        values[name] = given or (context.default if suits else "")
+        suits = not work.reference and (
+            when is None or when.holds_for(values.get(name_among(values, when.input), ""))
+        )
+        given = as_text(work.input(name)).strip()
+        values[name] = work.corrections.get(name, given or (context.default if suits else ""))
     return values

@@ -6,7 +6,18 @@ from typing import NamedTuple
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
-from sanso.domain.works import TOOL_STEPS, Work, as_text, default_inputs, input_fields, loose
+from sanso.domain.works import (
+    HISTORY,
+    RETRIEVED,
+    TOOL_STEPS,
+    Work,
+    as_text,
+    default_inputs,
+    input_fields,
+    is_transcript,
+    loose,
+    user_turns,
+)
 
 
 class Pair(NamedTuple):
@@ -31,7 +42,9 @@ def pairable_fields(versions: Sequence[Sequence[Work]]) -> list[str]:
 
     def fields(works: Sequence[Work]) -> list[str]:
         ids = ["work_id"] * any(work.id != work.trace_id for work in works)
-        return list(dict.fromkeys([*input_fields(works), *ids, *["title"] * any(w.title for w in works)]))
+        titles = ["title"] if any(work.title for work in works) else []
+        sessions = [HISTORY] if any(work.is_evidence(HISTORY) for work in works) else []
+        return list(dict.fromkeys([*input_fields(works), *sessions, *ids, *titles]))
 
     first, *others = map(fields, versions)
     return [name for name in first if all(name in other for other in others)]
@@ -50,15 +63,33 @@ def pairing_fields(
                 known=", ".join(shared) or _("none"),
             )
         )
-    left_out = {*map(loose, context), TOOL_STEPS}
-    usual = (name for name in default_inputs(versions[0]) if name in shared and loose(name) not in left_out)
-    return tuple(named or usual)
+    produced = [name for name in (RETRIEVED, TOOL_STEPS) if is_evidence_in(versions, name)]
+    left_out = {*map(loose, context), *produced}
+    asked = dict.fromkeys([*default_inputs(versions[0]), HISTORY])
+    return tuple(named or (name for name in asked if name in shared and loose(name) not in left_out))
+
+
+def is_evidence_in(versions: Iterable[Sequence[Work]], name: str) -> bool:
+    return any(work.is_evidence(name) for works in versions for work in works)
+
+
+def asked_in(work: Work, name: str) -> str:
+    """The part of an input that versions have in common: nothing that the application produced."""
+    value = work.inputs.get(name)
+    if work.is_evidence(HISTORY) and name in (HISTORY, "messages") and is_transcript(value):
+        return "\n\n".join(user_turns(value))
+    return "" if work.is_evidence(name) else as_text(value)
 
 
 def input_key(work: Work, fields: Sequence[str]) -> tuple[str, ...] | None:
     """None for a work that has none of the fields, which says nothing about what it answers."""
     values = {"work_id": work.id, "title": work.title, **work.inputs}
-    key = tuple(as_text(values.get(name)).replace("\r\n", "\n").strip() for name in fields)
+    by_session = HISTORY in fields  # only then has every version its sessions
+    texts = (
+        asked_in(work, name) if by_session and name in (HISTORY, "messages") else as_text(values.get(name))
+        for name in fields
+    )
+    key = tuple(text.replace("\r\n", "\n").strip() for text in texts)
     return key if any(key) else None
 
 

@@ -3,23 +3,37 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 # Inputs that say who wrote a text or how, and so would sway a judge. The user can still choose them.
 HIDDEN_BY_DEFAULT = frozenset({
-    "author", "id", "kind", "title", "work_id", "version", "prompt_version",
+    "author", "generator", "id", "kind", "title", "work_id", "version", "prompt_version",
     "model", "model_name", "model_id", "parameters", "temperature", "top_p", "max_tokens", "seed",
     "system", "system_prompt", "system_message", "system_instruction", "system_instructions", "api_key",
 })  # fmt: skip
 
-TOOL_STEPS = "tool_steps"
-"""The input that holds what an agent did between the last turn and its reply."""
+RETRIEVED, TOOL_STEPS, HISTORY = EVIDENCE = ("retrieved", "tool_steps", "history")
+"""The inputs that hold what an application looked up, did and was told before, on the way to its text."""
+
+InputKind: TypeAlias = Literal["evidence", "expectation", "setting"]
+"""Of an input that is not simply part of what was asked. A setting says how the text was made."""
+
+_QUESTIONS = ("question", "query", "user_prompt", "user_input", "user_message", "str_or_query_bundle",
+              "contents", "message", "q")  # fmt: skip
+_LABEL_LENGTH = 40
 
 # Without a bar, ruby belongs to the kanji before it and is kana. Other 《…》 is a title or emphasis.
 _RUBY = re.compile(r"[｜|]([^｜|《》\n]+)《[^《》\n]+》|(?<=[一-鿿々〆ヶ])《[ぁ-ゖァ-ヺー・ゝゞ]+》")
+
+
+class Feedback(NamedTuple):
+    name: str
+    value: str
+    comment: str = ""
+    source: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +47,11 @@ class Work:
     trace_id: str = ""
     """The original trace. Empty until the work is stored."""
     corrections: Mapping[str, str] = field(default_factory=dict)
-    """Context values that a person recorded on the original."""
+    """Context values that a person recorded on the original. An empty one says that there is none."""
+    kinds: Mapping[str, InputKind] = field(default_factory=dict)
+    """By input. Every turn of a session has `history` here, also the first, which lacks that input."""
+    feedback: Sequence[Feedback] = ()
+    """What people and applications said on the original, outside Sanso."""
 
     @property
     def key(self) -> str:
@@ -42,17 +60,48 @@ class Work:
 
     def input(self, name: str) -> Any:
         """An input's value, also if its name was typed as a heading: `Episode Role` for `episode_role`."""
-        if name in self.inputs:
-            return self.inputs[name]
-        return next((value for key, value in self.inputs.items() if loose(key) == loose(name)), None)
+        return self.inputs.get(name_among(self.inputs, name))
+
+    def is_evidence(self, name: str) -> bool:
+        """False for a user's own field called `history` or `retrieved`."""
+        return name == TOOL_STEPS or self.kinds.get(name) == "evidence"
+
+    def as_requested(self) -> Self:
+        """Without the evidence and expectations that were found beside its request and response."""
+        kinds = {name: kind for name, kind in self.kinds.items() if kind == "setting"}
+        inputs = {name: v for name, v in self.inputs.items() if name in kinds or name not in self.kinds}
+        return replace(self, inputs=inputs, kinds=kinds)
+
+    @property
+    def question(self) -> str:
+        """What the user last asked. Empty if no input reads as that."""
+        asked = (self.inputs[name] for name in (*_QUESTIONS, "messages") if name in self.inputs)
+        for value in asked:
+            if isinstance(value, str) and value.strip():
+                return value
+            if turns := user_turns(value):
+                return turns[-1]
+        return ""
 
     @property
     def label(self) -> str:
         """What to call the work on a page. A bare trace id tells a reader nothing."""
         if self.title or self.id not in ("", self.trace_id):
             return self.title or self.id
-        opening = " ".join(self.text[:200].split())
-        return (opening[:40] + "…" if len(opening) > 40 else opening) or self.id
+        return clipped(self.question or self.text, _LABEL_LENGTH) or self.id
+
+
+def clipped(text: str, length: int) -> str:
+    """The start of a text, on one line."""
+    line = " ".join(text[: 5 * length].split())
+    return line[:length] + "…" if len(line) > length else line
+
+
+def name_among(names: Collection[str], typed: str) -> str:
+    """The name that someone means, whatever its case and spacing. `typed` itself if there is none."""
+    if typed in names:
+        return typed
+    return next((name for name in names if loose(name) == loose(typed)), typed)
 
 
 @lru_cache(maxsize=4096)
@@ -81,12 +130,14 @@ def counted(works: Sequence[Work]) -> list[Work]:
 
 
 def matching(works: Sequence[Work], query: str) -> list[Work]:
-    """The works whose id is the query, or whose label or text holds it."""
+    """The works whose id is the query, or whose label, question or text holds it."""
     query = query.strip().casefold()
     if not query:
         return list(works)
     exact = [work for work in works if work.id.casefold() == query]
-    return exact or [work for work in works if query in f"{work.label}\n{work.text}".casefold()]
+    return exact or [
+        work for work in works if query in f"{work.label}\n{work.question}\n{work.text}".casefold()
+    ]
 
 
 def input_fields(works: Iterable[Work]) -> list[str]:
@@ -95,7 +146,12 @@ def input_fields(works: Iterable[Work]) -> list[str]:
 
 def default_inputs(works: Sequence[Work]) -> tuple[str, ...]:
     """The fields that judges see unless the user chooses. Extra fields of references would give them away."""
-    return tuple(name for name in input_fields(counted(works)) if loose(name) not in HIDDEN_BY_DEFAULT)
+    works = counted(works)
+    hidden = {name for work in works for name, kind in work.kinds.items() if kind == "setting"}
+    given = (name for work in works for name in work.inputs if work.kinds.get(name) != "expectation")
+    return tuple(
+        name for name in dict.fromkeys(given) if name not in hidden and loose(name) not in HIDDEN_BY_DEFAULT
+    )
 
 
 def as_text(value: Any) -> str:
@@ -111,6 +167,12 @@ def is_transcript(value: Any) -> bool:
     if not (isinstance(value, list) and value):
         return False
     return all(isinstance(turn, dict) and turn.keys() == {"role", "content"} for turn in value)
+
+
+def user_turns(value: Any) -> list[str]:
+    """Empty for anything but a transcript."""
+    turns = value if is_transcript(value) else ()
+    return [as_text(turn["content"]) for turn in turns if turn["role"] == "user"]
 
 
 def is_japanese(text: str) -> bool:

@@ -10,7 +10,7 @@ from sanso.domain.judge import Judge, context_of
 from sanso.domain.rubric import Layer, Rubric
 from sanso.domain.scale import Scale
 from sanso.domain.verdicts import Verdict
-from sanso.domain.works import Work, as_text, count_characters
+from sanso.domain.works import Work, as_text, count_characters, name_among
 from sanso.judging.prompt import question_for, subject_for
 from sanso.judging.reply import read_answer
 from sanso.llm.request import Failure, Reply, Request
@@ -68,11 +68,13 @@ class Plan:
         self.judge, self.works, self.repeats = judge, works, repeats
         rubric = judge.rubric
         questions = {name: question_for(judge, name) for name in rubric.criteria}
+        choices = {name: judge.input_choice(name) for name in rubric.criteria}
+        one_of_each = {choice: name for name, choice in choices.items()}
         self.calls: dict[str, list[Call]] = {}
         for work in works:
-            subject = subject_for(judge, work)
+            subjects = {choice: subject_for(judge, work, name) for choice, name in one_of_each.items()}
             requests = [
-                (name, Request(subject, question, repeat))
+                (name, Request(subjects[choices[name]], question, repeat))
                 for name, question in questions.items()
                 if not skip_reason(rubric, work, name)
                 for repeat in (range(repeats) if only is None else only.get((work.key, name), ()))
@@ -113,7 +115,8 @@ def skip_reason(rubric: Rubric, work: Work, name: str) -> str:
     when = rubric.criteria[name].when if name in rubric.criteria else None
     if when is None:
         return ""
-    value = context_of(work, rubric).get(when.input) or work.input(when.input)
+    field = name_among(rubric.context, when.input)
+    value = context_of(work, rubric)[field] if field in rubric.context else work.input(when.input)
     text = "" if value in ([], {}) else as_text(value).strip()
     if when.holds_for(text):
         return ""

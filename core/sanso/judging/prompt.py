@@ -76,9 +76,9 @@ def fenced(name: str, content: str) -> str:
     return f"<{tag}>\n{content}\n</{tag}>"
 
 
-def subject_for(judge: Judge, work: Work) -> Subject:
+def subject_for(judge: Judge, work: Work, criterion: str) -> Subject:
     rubric, words = judge.rubric, _WORDING[judge.rubric.language]
-    fields = judge.visible_inputs(work)
+    fields = judge.visible_inputs(work, criterion)
     for name, value in context_of(work, rubric).items():
         meaning = rubric.context[name].choices.get(value)
         fields[name] = f"{value} ({meaning})" if meaning else value or words["unrecorded"]

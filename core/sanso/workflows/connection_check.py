@@ -30,7 +30,9 @@ def check_connection(judge: Judge, provider: Provider) -> ConnectionCheck:
     criterion = next(iter(judge.rubric.quality.criteria or judge.rubric.criteria), None)
     if criterion is None:
         return ConnectionCheck(True, _("The plain call works. Add a criterion to check a judge call too."))
-    outcome = _ask_afresh(provider, Request(subject_for(judge, _WORK), question_for(judge, criterion)))
+    outcome = _ask_afresh(
+        provider, Request(subject_for(judge, _WORK, criterion), question_for(judge, criterion))
+    )
     if isinstance(outcome, Failure) and outcome.raw:
         message = _(
             "The plain call works, but the model gives no structured output. {cause}", cause=outcome.message

@@ -144,7 +144,7 @@ def _prompt(tune: TuneState) -> None:
     labels = controls.distinct({key: work.label for key, work in works.items()})
     work = works[st.selectbox(_("Work"), list(works), format_func=labels.__getitem__, key="prompt-work")]
     judge = model_picker.judge_for(rubric, tune.source)
-    request = Request(subject_for(judge, work), question_for(judge, names[0]))
+    request = Request(subject_for(judge, work, names[0]), question_for(judge, names[0]))
     st.caption(
         md(
             skip_reason(rubric, work, names[0])

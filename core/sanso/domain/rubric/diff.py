@@ -57,9 +57,15 @@ def _criterion_changes(old: Rubric, new: Rubric) -> Iterator[Change]:
             yield Change(label, before.text, after.text)
         if before.label != after.label:
             yield Change(_("Label of {name}", name=now), before.label, after.label)
+        if before.inputs != after.inputs:
+            yield Change(_("Inputs of {name}", name=label), _listed(before.inputs), _listed(after.inputs))
         if before.when != after.when:
             conditions = (str(criterion.when or "") for criterion in (before, after))
             yield Change(_("When {name} applies", name=label), *conditions)
     for name, criterion in new.criteria.items():
         if name not in kept:
             yield Change(_("Added {name}", name=new.label(name)), "", criterion.text)
+
+
+def _listed(inputs: tuple[str, ...] | None) -> str:
+    return _("Those chosen for the run") if inputs is None else ", ".join(inputs) or _("none")

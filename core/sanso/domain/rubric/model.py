@@ -124,6 +124,8 @@ class Criterion(_Part):
     """In place of its layer's."""
     label: Text = ""
     when: Condition | None = None
+    inputs: tuple[Name, ...] | None = None
+    """All that its judge sees beside the text and the context. None for the inputs chosen for the run."""
     formerly: tuple[Name, ...] = ()
     """Earlier names, so that what was said under them still counts."""
 
@@ -233,10 +235,11 @@ class Rubric(_Part):
         """A digest of all that the rubric tells one criterion's judge. A code check's name says it all."""
         if name not in self.criteria:
             return name
-        section = self.section(self.layers[name])
+        section, inputs = self.section(self.layers[name]), self.criteria[name].inputs
         return digest(
             name,
-            self.criteria[name].model_dump(mode="json", exclude={"label", "formerly", "values"}),
+            self.criteria[name].model_dump(mode="json", exclude={"label", "formerly", "values", "inputs"}),
+            None if inputs is None else sorted(inputs),
             self.scales[name].wording("en"),
             [self.task, self.language, section.scale, section.anchors],
             [(key, field.model_dump(mode="json", exclude={"label"})) for key, field in self.context.items()],
