@@ -16,7 +16,6 @@ from sanso.judging.plan import Plan
 from sanso.llm import prices
 from sanso.llm.batch import Batch
 from sanso.llm.budget import Budget, CapReached, spending
-from sanso.llm.price_list import listed_price
 from sanso.llm.prices import Price
 from sanso.llm.runner import runner
 from sanso.store.runs import list_runs
@@ -81,7 +80,7 @@ def test_cost_counts_cached_and_reasoning_tokens_once(store, cli, provider):
     ],
 )
 def test_a_list_price_is_only_for_that_model_at_its_vendor(model, identity, listed):
-    expected = Price(*listed_price("openai", "o4-mini")) if listed else None
+    expected = Price(1.1, 4.4, 0.275) if listed else None
     assert prices.price_of(SimpleNamespace(model=model, identity=identity)) == expected
 
 

@@ -6,18 +6,23 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import json_repair
+
 from sanso.base.i18n import _
 from sanso.base.text import storable
+from sanso.base.thinking import THINKING_MARKER
 from sanso.domain.scale import Scale, Value
 from sanso.llm.request import Unreadable
 
-_OBJECT_START = re.compile(r'\{\s*"')
-_THINKING_TAG = re.compile(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
+_OBJECT_START = re.compile(r"""\{\s*(?:["'“]|\w+\s*:)""")
+_SCORE_KEY = re.compile(r"""\bscore["'”]?\s*:""", re.IGNORECASE)
+_LONE_VALUE = re.compile(r"""\s*["'“]?([^"'“”,{}\n]+?)["'”]?\s*(?:,(?!\d)|[}\n]|//)""")
+_LONGEST_REPAIR = 20_000
 _PROSE_SCORE = re.compile(
     r"""(?:score|スコア)["'*\s]{0,4}(?:[:=：は]|is\b)["'*\s]{0,4}(?P<score>-?\d+\.\d+|-?\w+)"""
 )
 _LANDMARK = re.compile(
-    "|".join(mark.pattern for mark in (_OBJECT_START, _THINKING_TAG, _PROSE_SCORE)), re.IGNORECASE
+    "|".join(mark.pattern for mark in (_OBJECT_START, THINKING_MARKER, _PROSE_SCORE)), re.IGNORECASE
 )
 _FULL_WIDTH_SCORE = re.compile(r'("score"\s*:\s*)([０-９]+)')
 
@@ -61,7 +66,7 @@ def _after_thinking(reply: str) -> list[dict[str, Any] | str]:
             found += [] if thinking else [item]
         else:
             # Some templates open the block in the prompt, so the reply only closes it.
-            thinking, found = not item[1], []
+            thinking, found = bool(item["opening"]), []
     return found
 
 
@@ -77,15 +82,37 @@ def _scan(reply: str) -> Iterator[dict[str, Any] | str | re.Match[str]]:
         try:
             found, position = decoder.raw_decode(reply, landmark.start())
         except json.JSONDecodeError as error:
-            # An object that breaks off may quote a score. Nothing inside it is the answer.
-            tag = _THINKING_TAG.search(reply, position)
-            if tag is None and '"score"' in reply[landmark.start() :]:
-                raise Unreadable(_("The reply's JSON is broken: {cause}.", cause=error.msg)) from None
-            position = tag.start() if tag else len(reply)
+            tag = THINKING_MARKER.search(reply, position)
+            end = tag.start() if tag else len(reply)
+            written = reply[landmark.start() : reply.rfind("}", 0, end) + 1]
+            if repaired := _repaired(written):
+                position = landmark.start() + len(written)
+                yield repaired
+            elif landmark[0].endswith('"'):
+                # An object that breaks off may quote a score. Nothing inside it is the answer.
+                if tag is None and '"score"' in reply[landmark.start() :]:
+                    raise Unreadable(_("The reply's JSON is broken: {cause}.", cause=error.msg)) from None
+                position = end
         except (RecursionError, ValueError) as error:
             raise Unreadable(_("The reply's JSON is broken: {cause}.", cause=error)) from None
         else:
             yield found
+
+
+def _repaired(written: str) -> dict[str, Any] | None:
+    """An object that is not strictly JSON, if it is whole and has one score, which repair leaves alone."""
+    keys = list(_SCORE_KEY.finditer(written))
+    if len(keys) != 1 or written.count("{") != 1 or len(written) > _LONGEST_REPAIR:
+        return None
+    value = _LONE_VALUE.match(written, keys[0].end())
+    try:
+        found = json_repair.loads(written)
+    except (RecursionError, ValueError):
+        return None
+    if not (value and isinstance(found, dict)):
+        return None
+    lowered = {key.lower(): item for key, item in found.items()}
+    return lowered if "score" in lowered and str(lowered["score"]).lower() == value[1].lower() else None
 
 
 def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

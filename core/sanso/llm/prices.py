@@ -12,10 +12,9 @@ from sanso.base.errors import SansoError
 from sanso.base.formats import FORMAT, require_readable
 from sanso.base.i18n import _
 from sanso.domain.usage import Usage
-from sanso.llm.price_list import listed_price
+from sanso.llm.catalogue import listing
 from sanso.llm.providers.base import Provider
 
-_OPENAI = "https://api.openai.com/v1"
 _saving = threading.Lock()
 
 
@@ -61,13 +60,10 @@ def list_price(provider: Provider) -> Price | None:
     """From MLflow's list. Another server may charge anything for a model of the same name."""
     if provider.model.startswith("local:"):
         return Price(0, 0)
-    identity, rates = provider.identity, None
-    if identity.server == _OPENAI:
-        rates = listed_price("openai", identity.name)
-    elif provider.model.startswith("gateway:"):
-        vendor, _slash, model = identity.name.partition("/")
-        rates = listed_price(vendor, model)
-    return Price(*rates) if rates else None
+    pricing = listing(provider).get("pricing", {})
+    rates = (pricing.get(f"{kind}_per_million_tokens") for kind in ("input", "output", "cache_read"))
+    input, output, cached = rates
+    return None if input is None or output is None else Price(input, output, cached)
 
 
 def set_price(provider: Provider, price: Price | None) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import string
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,15 +12,21 @@ from sanso.base.digests import digest
 from sanso.domain.identity import ModelIdentity
 from sanso.domain.usage import Usage
 
+_SMALL = (string.ascii_lowercase + " ").encode()
+_CAPITALS = string.ascii_uppercase.encode()
+
 
 class Unreadable(ValueError):
     """A reply that does not hold what was asked for. Asking again may help."""
 
 
 def estimate_tokens(text: str) -> int:
-    """About four ASCII characters to a token, and one token for any other character."""
-    ascii_count = len(text.encode("ascii", "ignore"))
-    return ascii_count // 4 + len(text) - ascii_count
+    """Five small letters make about a token. So does one digit, sign or character outside ASCII."""
+    ascii_only = text.encode("ascii", "ignore")
+    not_small = ascii_only.translate(None, _SMALL)
+    signs = len(not_small.translate(None, _CAPITALS))
+    small, capitals = len(ascii_only) - len(not_small), len(not_small) - signs
+    return round(0.21 * small + 0.6 * capitals) + signs + len(text) - len(ascii_only)
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,11 @@ class Request(NamedTuple):
     subject: Subject
     question: Question
     repeat: int = 0
+
+    @property
+    def tokens(self) -> int:
+        """An estimate."""
+        return self.subject.tokens + self.question.tokens
 
     @property
     def messages(self) -> list[dict[str, str]]:

@@ -1,0 +1,42 @@
+"""The prices and context windows that come with the installed MLflow. Nothing is fetched."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from sanso.llm.providers.base import Provider
+from sanso.llm.request import Request
+
+# Found without importing MLflow, which takes seconds.
+_MLFLOW = find_spec("mlflow")
+_CATALOGUE = Path(_MLFLOW.origin if _MLFLOW and _MLFLOW.origin else "").parent / "utils" / "model_catalog"
+_OPENAI = "https://api.openai.com/v1"
+_ESTIMATE_ERROR = 1.25
+
+
+def listing(provider: Provider) -> Mapping[str, Any]:
+    """Empty for another server, which may mean anything by a model's name."""
+    identity = provider.identity
+    if identity.server == _OPENAI:
+        return listed("openai", identity.name)
+    if provider.model.startswith("gateway:"):
+        vendor, _slash, model = identity.answering.partition("/")
+        return listed(vendor, model)
+    return {}
+
+
+@cache
+def listed(vendor: str, model: str) -> Mapping[str, Any]:
+    try:
+        return dict(json.loads((_CATALOGUE / f"{vendor}.json").read_bytes())["models"][model])
+    except (OSError, ValueError, LookupError):
+        return {}
+
+
+def exceeded_window(provider: Provider, request: Request) -> int | None:
+    """The model's window in tokens, if it is listed and this prompt is surely larger. It calls nothing."""
+    window: int | None = listing(provider).get("context_window", {}).get("max_input")
+    return window if window and request.tokens > _ESTIMATE_ERROR * window else None
