@@ -5,8 +5,8 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from typing import Any, Literal, NamedTuple
 
 from sanso.base import settings
 from sanso.base.errors import SansoError
@@ -47,11 +47,30 @@ class History(NamedTuple):
         return next((step for step in reversed(self.steps) if step.parent == self.head.number), None)
 
 
+class Start(NamedTuple):
+    """What a new draft is before its first edit."""
+
+    rubric: Rubric
+    origin: Literal["run", "preset", "blank", "unplaced", "unknown"] = "unknown"
+    """`unplaced` is blank, because a notebook's criteria are still waiting for their layers."""
+    run: str = ""
+    """The name of the run that it was judged in."""
+
+
 class Draft:
     """A rubric and all its edits. Steps are only added, so neither Undo nor a second tab can lose text."""
 
-    def __init__(self, key: str, start: Rubric) -> None:
-        self.key, self._start = key, start
+    def __init__(self, key: str, start: Rubric | Callable[[], Start]) -> None:
+        """A function is called only while the draft has no edit."""
+        self.key = key
+        self._start = cache(start) if callable(start) else lambda: Start(start)
+
+    def start(self) -> Start:
+        with _database() as database:
+            if not self._is_edited(database):
+                return self._start()
+            first = self._history(database).steps[0]
+        return Start(first.rubric, *recall(f"start {self.key}", []))
 
     def history(self) -> History:
         with _database() as database:
@@ -61,6 +80,7 @@ class Draft:
         """Apply a change to the latest rubric, whichever tab made that. False if it changes nothing."""
         settings.require_writable()
         with _database() as database:
+            start = None if self._is_edited(database) else self._start()  # it may be slow, so before the lock
             database.execute("BEGIN IMMEDIATE")
             steps, head = self._history(database)
             source = _source(change(head.rubric))
@@ -71,6 +91,9 @@ class Draft:
             ]
             database.executemany("INSERT OR IGNORE INTO steps VALUES (?, ?, ?, ?, ?)", rows)
             database.execute("REPLACE INTO heads VALUES (?, ?)", (self.key, len(steps)))
+            if start:
+                noted = f"start {self.key}", json.dumps([start.origin, start.run])
+                database.execute("INSERT OR IGNORE INTO choices VALUES (?, ?)", noted)
         return True
 
     def go_to(self, number: int) -> None:
@@ -78,10 +101,13 @@ class Draft:
         with _database() as database:
             database.execute("UPDATE heads SET number = ? WHERE draft = ?", (number, self.key))
 
+    def _is_edited(self, database: sqlite3.Connection) -> bool:
+        return bool(database.execute("SELECT 1 FROM heads WHERE draft = ?", (self.key,)).fetchone())
+
     def _history(self, database: sqlite3.Connection) -> History:
         head = database.execute("SELECT number FROM heads WHERE draft = ?", (self.key,)).fetchone()
         if head is None:
-            first = Step(0, None, _source(self._start), time.time())
+            first = Step(0, None, _source(self._start().rubric), time.time())
             return History([first], first)
         query = "SELECT number, parent, rubric, time FROM steps WHERE draft = ? ORDER BY number"
         steps = [Step(*row) for row in database.execute(query, (self.key,))]
