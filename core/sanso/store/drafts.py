@@ -63,7 +63,7 @@ class Draft:
     def __init__(self, key: str, start: Rubric | Callable[[], Start]) -> None:
         """A function is called only while the draft has no edit."""
         self.key = key
-        self._start = cache(start) if callable(start) else lambda: Start(start)
+        self._start: Callable[[], Start] = cache(start) if callable(start) else lambda: Start(start)
 
     def start(self) -> Start:
         with _database() as database:

@@ -8,7 +8,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pages.widgets.shared import data, notices, preload, state
+from pages.widgets.shared import actions, data, notices, preload, state
 from sanso.base import i18n, settings
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
@@ -26,6 +26,7 @@ def begin() -> None:
     st.html(_styles())
     i18n.use_fallback(_session_language)
     state.read_url()
+    actions.begin()
 
 
 def show(sidebar: Callable[[], None], page: Callable[[], None]) -> None:
@@ -43,6 +44,7 @@ def show(sidebar: Callable[[], None], page: Callable[[], None]) -> None:
         with top:
             notices.draw()
     state.write_url()
+    actions.end()
     preload.the_rest()
 
 
@@ -50,10 +52,8 @@ def _session_language() -> str:
     """The user's switch, or else the browser's language. Callbacks and fragments need it too."""
     if get_script_run_ctx(suppress_warning=True) is None:
         return "en"
-    if "language" not in st.session_state:
-        browser = (st.context.locale or "en")[:2]
-        st.session_state["language"] = browser if browser in i18n.LANGUAGES else "en"
-    return str(st.session_state["language"])
+    wanted = st.session_state.get("language") or (st.context.locale or "en")[:2]
+    return wanted if wanted in i18n.LANGUAGES else "en"
 
 
 def _require_access() -> None:

@@ -28,6 +28,10 @@ def warn(message: str) -> None:
     st.session_state.setdefault("notices", {})[message] = time.monotonic()
 
 
+def clear() -> None:
+    st.session_state["notices"] = {}
+
+
 def toast(message: str) -> None:
     st.session_state.setdefault("toasts", []).append(message)
 

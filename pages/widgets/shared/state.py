@@ -32,15 +32,34 @@ def choose_run(run_id: str | None, evaluation_id: str | None = None) -> None:
     drafting.remember(f"run {store().name}", run_id)
 
 
+def open_tab(key: str) -> str | None:
+    """Which of the tabs under `key` the user opened. While they are drawn, the URL says so."""
+    st.session_state["tabs-drawn"].add(key)
+    name: str | None = st.session_state["tabs"].get(key)
+    return name
+
+
+def choose_tab(key: str, name: str) -> None:
+    st.session_state["tabs"][key] = name
+
+
 def read_url() -> None:
     """Take a new tab's choices from its link."""
+    st.session_state["tabs-drawn"] = set()
     if "chosen" not in st.session_state:
-        choose(**{name: st.query_params.get(name) for name in LINKED})
-        st.session_state["dialog"] = "work" if chosen("work") else None
+        linked = st.query_params.to_dict()
+        st.session_state["tabs"] = linked
+        st.session_state["language"] = linked.get("lang")
+        st.session_state["dialog"] = "work" if linked.get("work") else None
+        choose(**{name: linked.get(name) for name in LINKED})
 
 
 def write_url() -> None:
-    wanted = {name: value for name in LINKED if (value := chosen(name))}
+    shown = {name: chosen(name) for name in LINKED} | {"lang": st.session_state.get("language")}
+    shown |= {
+        key: st.session_state["tabs"].get(key) for key in sorted(st.session_state.get("tabs-drawn", ()))
+    }
+    wanted = {name: value for name, value in shown.items() if value}
     if st.query_params.to_dict() != wanted:
         st.query_params.from_dict(wanted)
 

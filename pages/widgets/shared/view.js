@@ -1,18 +1,31 @@
-// Shows HTML that sanso.views built, and reports clicks on its `data-pick` buttons.
-export default function ({ data, parentElement, setTriggerValue }) {
+// Shows HTML that sanso.views built. actions.js reports clicks on its `data-pick` buttons, under its token.
+let pressed = null;
+document.addEventListener("pointerdown", (event) => (pressed = event.target.closest(".sanso")), true);
+for (const type of ["pointerup", "pointercancel"]) {
+  document.addEventListener(type, () => {
+    const root = pressed;
+    pressed = null;
+    if (root?.wanted) setTimeout(() => show(root)); // after the click
+  }, true);
+}
+
+function show(root) {
+  const { html, token, reveal } = root.wanted;
+  if (root === pressed) return; // replacing a button that is held down would lose its click
+  root.dataset.token = token;
+  if (root.shown === html) return;
+  const focused = root.contains(document.activeElement) && document.activeElement.dataset.pick;
+  root.innerHTML = root.shown = html;
+  if (focused) root.querySelector(`[data-pick="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  if (reveal) requestAnimationFrame(() => root.querySelector(reveal)?.scrollIntoView({ block: "nearest" }));
+}
+
+export default function ({ data, parentElement }) {
   let root = parentElement.querySelector(".sanso");
   if (!root) {
     root = parentElement.appendChild(document.createElement("div"));
     root.className = "sanso";
   }
-  if (root.shown !== data.html) {
-    root.innerHTML = root.shown = data.html;
-    if (data.reveal) {
-      requestAnimationFrame(() => root.querySelector(data.reveal)?.scrollIntoView({ block: "nearest" }));
-    }
-  }
-  root.onclick = (event) => {
-    const button = event.target.closest("[data-pick]");
-    if (button) setTriggerValue("pick", JSON.parse(button.dataset.pick));
-  };
+  root.wanted = data;
+  show(root);
 }

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from pages.widgets.shared.notices import guarded
+from pages.widgets.shared import actions
 
 Picked = Callable[[dict[str, str]], None]
 
@@ -17,14 +17,15 @@ _view = st.components.v2.component(
 )
 
 
-def html(markup: Markup, key: str, on_pick: Picked | None = None, reveal: str = "") -> None:
-    """`on_pick` gets the choice of a clicked `pick` button. `reveal` is a selector to scroll to."""
+def html(
+    markup: Markup, key: str, on_pick: Picked | None = None, reveal: str = "", counts: bool = False
+) -> None:
+    """`on_pick` gets the choice of a clicked `pick` button. `reveal` is a selector to scroll to.
 
-    def picked() -> None:
-        if on_pick and (choice := st.session_state[key].get("pick")):
-            on_pick(choice)
-
-    _view(key=key, data={"html": str(markup), "reveal": reveal}, on_pick_change=guarded(picked))
+    A double click is one click, unless each one `counts`.
+    """
+    token = actions.offer(on_pick or (lambda _choice: None), key, str(markup), counts=counts)
+    _view(key=key, data={"html": str(markup), "token": token, "reveal": reveal})
 
 
 def chart(figure: Any, key: str, on_pick: Picked | None = None) -> None:
@@ -39,7 +40,7 @@ def chart(figure: Any, key: str, on_pick: Picked | None = None) -> None:
         if on_pick and points and "customdata" in points[0]:
             on_pick({"work": points[0]["customdata"]})
 
-    select: Any = guarded(picked) if on_pick else "ignore"
+    select: Any = actions.queued(picked) if on_pick else "ignore"
     st.plotly_chart(
         figure, key=widget, on_select=select, selection_mode="points", config={"displayModeBar": False}
     )

@@ -47,7 +47,7 @@ def draw(tune: TuneState) -> None:
             _go_to(tune, tune.history.steps[int(choice["go"])])
         else:
             state.choose(baseline=choice["baseline"])
-            st.session_state["tune-tab"] = _("Before → after")
+            state.choose_tab("tune-tab", "effect")
 
     view.html(table([_("Edit"), _("What it did"), ""], rows), "history", picked)
     st.caption(_("Going back costs no call, and later edits stay in this list."))
