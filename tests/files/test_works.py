@@ -8,7 +8,8 @@ from openpyxl import Workbook
 
 from sanso.base.errors import SansoError
 from sanso.files import tables, text
-from sanso.files.works import read_uploads, read_works
+from sanso.files.works import Reading, read_works
+from sanso.workflows.uploads import works_in
 
 RECORDS = [
     {"work_id": "007", "text": '彼は言った, "行こう";\n二行目。', "hero": "NA"},
@@ -22,9 +23,9 @@ def records(works):
     return [{"work_id": work.id, "text": work.text, **work.inputs} for work in works]
 
 
-def read(folder, name, content):
+def read(folder, name, content, **reading):
     (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_works(folder / name)
+    return read_works(folder / name, Reading(**reading))
 
 
 def workbook(folder, *sheets):
@@ -131,7 +132,7 @@ def test_two_sheets_of_works_are_not_guessed_between(tmp_path):
     ("name", "content", "message"),
     [
         ("w.csv", "", "w.csv has no column named text."),
-        ("w.csv", "id,story\n1,a", "w.csv has no column named text."),
+        ("w.csv", "id,story\n1,a", "w.csv has no column named text. It has: id, story."),
         ("w.csv", "work_id,text\n", "w.csv has no rows."),
         ("w.csv", "text,Text\na,b", "line 1: the column text is repeated."),
         ("w.csv", 'work_id,text\n1,"a\nb"\n1,c', "line 4: the work_id 1 is already on line 2."),
@@ -176,7 +177,7 @@ def test_a_folder_is_read_in_natural_order_without_its_clutter(tmp_path):
 
 
 def test_a_table_can_name_the_text_files_beside_it():
-    works = read_uploads([("index.csv", b"work_id,file,hero\nw1,a.txt,Bo"), ("a.txt", b"Once.")])
+    works = works_in([("index.csv", b"work_id,file,hero\nw1,a.txt,Bo"), ("a.txt", b"Once.")])
     assert records(works) == [{"work_id": "w1", "text": "Once.", "hero": "Bo"}]
 
 
@@ -192,4 +193,83 @@ def test_a_table_can_name_the_text_files_beside_it():
 )
 def test_an_unclear_set_of_files_is_refused(names, message):
     with pytest.raises(SansoError, match=message):
-        read_uploads([(name, b"text\na") for name in names])
+        works_in([(name, b"text\na") for name in names])
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_form_lists_its_fields_and_takes_a_choice(tmp_path, name):
+    content = FORMS[name]
+    encoding = {"japanese-excel.csv": "cp932", "unicode-text.tsv": "utf-16"}.get(name, "utf-8")
+    content = content.decode(encoding) if isinstance(content, bytes) else content
+    for old, new in {
+        "text": "Story",
+        "ＴＥＸＴ": "Story",
+        "Text": "Story",
+        "work_id": "no",
+        "Work ID": "no",
+    }.items():
+        content = content.replace(old, new)
+    with pytest.raises(SansoError, match="It has: no, Story, hero"):
+        read(tmp_path, name, content.encode(encoding))
+    assert records(read(tmp_path, name, content.encode(encoding), text="story", id="no")) == RECORDS
+
+
+def test_a_nested_field_can_be_the_text_and_its_siblings_are_no_input(tmp_path):
+    line = json.dumps({"n": 81, "topic": "tea", "choices": [{"turns": ["First.", "Second."]}]})
+    with pytest.raises(SansoError, match=r"It has: n, topic, choices\.0\.turns\.0, choices\.0\.turns\.1\."):
+        read(tmp_path, "w.jsonl", f"{line}\n{line}")
+    works = read(tmp_path, "w.jsonl", line, text="choices.0.turns.1", id="n")
+    assert records(works) == [{"work_id": "81", "text": "Second.", "topic": "tea"}]
+    with pytest.raises(SansoError, match="no column named number"):
+        read(tmp_path, "w.jsonl", line, text="topic", id="number")
+
+
+TURNS = [
+    ("system", "Be brief."),
+    ("user", "Hi"),
+    ("assistant", "Hello."),
+    ("user", "When?"),
+    ("assistant", "At nine."),
+]
+MESSAGES = [{"role": role, "content": content} for role, content in TURNS]
+SHARED = [
+    {"from": {"user": "human", "assistant": "gpt"}.get(role, role), "value": text} for role, text in TURNS
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("w.jsonl", json.dumps({"messages": MESSAGES})),
+        ("w.json", json.dumps([{"conversations": SHARED}])),
+        ("w.jsonl", json.dumps({"text": [*SHARED, {"from": "human", "value": "Thanks"}]})),
+        ("w.csv", pd.DataFrame({"chat": [json.dumps(MESSAGES)]}).to_csv(index=False)),
+    ],
+    ids=["messages", "sharegpt", "unanswered", "cell"],
+)
+def test_a_chat_is_its_last_reply_after_the_earlier_turns(tmp_path, name, content):
+    (work,) = read(tmp_path, name, content)
+    assert (work.text, work.inputs) == (
+        "At nine.",
+        {"messages": MESSAGES[1:-1], "system_prompt": "Be brief."},
+    )
+
+
+def test_a_chat_that_ends_in_a_question_is_not_taken_for_the_text(tmp_path):
+    with pytest.raises(SansoError, match="It has: messages, output"):
+        read(tmp_path, "w.jsonl", json.dumps({"messages": MESSAGES[:-1], "output": "At nine."}))
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path):
+    rows = [["Spring"], ["text", "policy"], ["a", "30 days"], ["b"], ["c"], [], ["d"]]
+    book = workbook(tmp_path, rows)
+    for cells in "A1:B1", "B3:B6":
+        book.worksheets[1].merge_cells(cells)
+    book.save(tmp_path / "w.xlsx")
+    works = read_works(tmp_path / "w.xlsx")
+    assert [(w.text, w.inputs["policy"]) for w in works] == [
+        ("a", "30 days"),
+        ("b", "30 days"),
+        ("c", "30 days"),
+        ("d", ""),
+    ]

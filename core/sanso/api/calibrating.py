@@ -25,7 +25,12 @@ from sanso.workflows.works import Source, open_source
 
 
 def import_ratings(
-    file: str | Path, *, run: str, skip_unknown_works: bool = False, tracking_uri: str | None = None
+    file: str | Path,
+    *,
+    run: str,
+    skip_unknown_works: bool = False,
+    encoding: str | None = None,
+    tracking_uri: str | None = None,
 ) -> tables.ImportedRatings:
     """People's ratings, from a table with `work_id`, `rater`, `criterion` and `score`. All or nothing.
 
@@ -33,11 +38,14 @@ def import_ratings(
         file: CSV, TSV, Excel, JSON or JSON Lines.
         run: A run's id or URL.
         skip_unknown_works: Leave out rows about works that the run lacks, and do not refuse the file.
+        encoding: The file's, such as `cp932`. By default it is detected.
         tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
     """
     store, source = _open(run, tracking_uri)
     return with_progress_bar(
-        lambda progress: tables.import_ratings(store, source, Path(file), skip_unknown_works, progress)
+        lambda progress: tables.import_ratings(
+            store, source, Path(file), skip_unknown_works, progress, encoding
+        )
     )
 
 
@@ -48,6 +56,7 @@ def import_scores(
     rubric: str | Path | Rubric,
     model: str | None = None,
     skip_unknown_works: bool = False,
+    encoding: str | None = None,
     tracking_uri: str | None = None,
 ) -> tables.ImportedScores:
     """Another tool's verdicts as an evaluation, from a table with `work_id`, `criterion` and `score`.
@@ -58,13 +67,14 @@ def import_scores(
         rubric: A `Rubric`, a YAML file, a preset, a saved `NAME@VERSION`, or a frozen judge's name.
         model: Who gave the scores. By default the file's name.
         skip_unknown_works: Leave out rows about works that the run lacks, and do not refuse the file.
+        encoding: The file's, such as `cp932`. By default it is detected.
         tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
     """
     store, source = _open(run, tracking_uri)
     chosen = resolve_rubric(store, rubric)
     return with_progress_bar(
         lambda progress: tables.import_scores(
-            store, source, Path(file), chosen, model, skip_unknown_works, progress
+            store, source, Path(file), chosen, model, skip_unknown_works, progress, encoding
         )
     )
 

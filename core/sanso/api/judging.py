@@ -10,7 +10,7 @@ from sanso.analysis.thresholds import BelowThreshold
 from sanso.domain.rubric import Rubric
 from sanso.domain.runs import Run
 from sanso.domain.works import Work
-from sanso.files.works import read_works
+from sanso.files.works import Reading, read_works
 from sanso.store import connect
 from sanso.store.runs import get_run
 from sanso.workflows import works as _works
@@ -30,6 +30,9 @@ def import_works(
     reference: bool = False,
     attach_to: str | None = None,
     strip_ruby: bool = False,
+    text: str | None = None,
+    id: str | None = None,
+    encoding: str | None = None,
     tracking_uri: str | None = None,
 ) -> Run:
     """Save a table, a folder of texts or a list of `Work` as a new run.
@@ -41,9 +44,16 @@ def import_works(
         reference: They are reference works.
         attach_to: The run that these references are to be judged and plotted with.
         strip_ruby: Remove Japanese ruby markup.
+        text: The table's field that holds the text, such as `output` or `choices.0.text`.
+        id: The field that holds each work's id.
+        encoding: The file's, such as `cp932`. By default it is detected.
         tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
     """
-    found = read_works(Path(works)) if isinstance(works, str | Path) else works
+    found = (
+        read_works(Path(works), Reading(text=text, id=id, encoding=encoding))
+        if isinstance(works, str | Path)
+        else works
+    )
     store = connect(tracking_uri)
     return with_progress_bar(
         lambda progress: _works.import_works(

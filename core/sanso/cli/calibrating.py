@@ -18,6 +18,7 @@ _skip_unknown = click.option(
 @click.argument("file")
 @_run
 @_skip_unknown
+@options.encoding
 def import_ratings(**given: Any) -> None:
     """Add people's ratings to a run's works.
 
@@ -34,6 +35,7 @@ def import_ratings(**given: Any) -> None:
 @options.rubric()
 @click.option("--model", metavar="LABEL", help="Who gave the scores. Default: the file's name.")
 @_skip_unknown
+@options.encoding
 def import_scores(**given: Any) -> None:
     """Save another tool's scores as an evaluation.
 

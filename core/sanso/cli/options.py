@@ -77,6 +77,12 @@ def repeats(function: F) -> F:
     return click.option("--repeats", default=1, metavar="K", help="Judge everything K times.")(function)
 
 
+def encoding(function: F) -> F:
+    return click.option("--encoding", metavar="NAME", help="The file's, such as cp932. Default: detect it.")(
+        function
+    )
+
+
 def pair_on(function: F) -> F:
     return names("--pair-on", help="The fields on which works pair up. Default: their inputs.")(function)
 

@@ -16,6 +16,11 @@ from sanso.cli.output import emit, say
 @click.option("--reference", is_flag=True, help="These are reference works.")
 @click.option("--attach-to", metavar="RUN", help="Judge and plot these references with that run.")
 @click.option("--strip-ruby", is_flag=True, help="Remove Japanese ruby markup.")
+@click.option(
+    "--text", metavar="FIELD", help="The field that holds the text, such as output or choices.0.text."
+)
+@click.option("--id", metavar="FIELD", help="The field that holds each work's id. Default: work_id.")
+@options.encoding
 def import_works(file: str, **given: Any) -> None:
     """Save works as a new run.
 

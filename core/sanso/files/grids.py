@@ -1,24 +1,21 @@
-"""Rows from CSV, TSV and Excel."""
+"""Rows from a grid of cells, and such grids from CSV and TSV."""
 
 import csv
-import io
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from datetime import datetime, time
+from contextlib import suppress
 from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import Any
-from zipfile import ZipFile
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.works import loose
-from sanso.files.rows import Row, column_names, line_error
-from sanso.files.text import MAX_MEGABYTES, read_bytes, read_text, require_small, unix_lines
+from sanso.files.rows import Cells, MissingColumn, Row, column_names, line_error
+from sanso.files.text import MAX_MEGABYTES, read_text
 
 _ROWS_ABOVE_HEADER = 50
-
-Cells = tuple[int, Sequence[str]]
+_LONGEST_NAME = 100
+_LINE = re.compile(r".*\n|.+")
 
 
 def grid_rows(
@@ -27,7 +24,7 @@ def grid_rows(
     """`grids` are the ways to see the file: its sheets, or its text under each separator."""
     headed = [found for grid in grids if (found := _find_header(grid, one_of))]
     if not headed:
-        raise SansoError(_("{name} has no column named {column}.", name=path.name, column=next(iter(one_of))))
+        raise MissingColumn(path, next(iter(one_of)))
     if len(headed) > 1 and path.suffix.lower().startswith(".xls"):
         raise SansoError(_("{name} has several sheets with such a table. Keep one.", name=path.name))
     (header_line, header), grid = min(headed, key=lambda found: _rank(found[0]))
@@ -44,6 +41,24 @@ def grid_rows(
             raise line_error(path, line, _("it has a value in a column with no name."))
         values.pop("", None)  # an unnamed first column is the row number that pandas and R write
         yield Row(line, values)
+
+
+def likely_header(grids: Iterable[Iterator[Cells]]) -> list[str]:
+    """For unknown columns: the first of the widest rows, under the separator that has it earliest."""
+    headers = []
+    for grid in grids:
+        top: list[Cells] = []
+        with suppress(SansoError):  # the wrong separator
+            top.extend(islice(grid, _ROWS_ABOVE_HEADER))
+        line, widest = max(top, key=lambda row: _width(row[1]), default=(0, []))
+        names = list(filter(None, map(str.strip, widest)))
+        if names and all(len(name) < _LONGEST_NAME for name in names):
+            headers.append((len(names) == 1, line, names))
+    return min(headers)[2] if headers else []
+
+
+def _width(cells: Sequence[str]) -> int:
+    return max((index + 1 for index, cell in enumerate(cells) if cell.strip()), default=0)
 
 
 def _find_header(grid: Iterator[Cells], one_of: Collection[str]) -> tuple[Cells, Iterator[Cells]] | None:
@@ -68,7 +83,7 @@ def _rank(header: Cells) -> tuple[bool, int]:
 
 
 def _is_header(cells: Iterable[str], one_of: Collection[str]) -> bool:
-    return any(len(cell) < 100 and loose(cell) in one_of for cell in cells)
+    return any(len(cell) < _LONGEST_NAME and loose(cell) in one_of for cell in cells)
 
 
 def _raising(error: SansoError) -> Iterator[Cells]:
@@ -76,8 +91,8 @@ def _raising(error: SansoError) -> Iterator[Cells]:
     raise error
 
 
-def delimited(path: Path, one_of: Collection[str]) -> Iterator[Iterator[Cells]]:
-    text = read_text(path)
+def delimited(path: Path, one_of: Collection[str], encoding: str | None = None) -> Iterator[Iterator[Cells]]:
+    text = read_text(path, encoding)
     csv.field_size_limit(MAX_MEGABYTES * 2**20)
 
     def rows(separator: str) -> Iterator[Cells]:
@@ -85,7 +100,8 @@ def delimited(path: Path, one_of: Collection[str]) -> Iterator[Iterator[Cells]]:
         header = next((cells for cells in top if _is_header(cells, one_of)), [])
         # Where the header is typed as `a, b`, the space belongs to the separator.
         spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
-        reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True, skipinitialspace=spaced)
+        lines = (line[0] for line in _LINE.finditer(text))  # a StringIO would take four bytes a character
+        reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=spaced)
         line = 1
         try:
             for cells in reader:
@@ -95,60 +111,3 @@ def delimited(path: Path, one_of: Collection[str]) -> Iterator[Iterator[Cells]]:
             raise line_error(path, line, _("its quotes do not match ({cause}).", cause=error)) from None
 
     return map(rows, ",\t;|" if path.suffix.lower() == ".csv" else "\t,;|")
-
-
-def sheets(path: Path) -> Iterator[Iterator[Cells]]:
-    from openpyxl import load_workbook
-
-    data = read_bytes(path)
-    with _excel_errors(path):
-        require_small(path, sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()))
-        books = [load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)]
-    for shown, typed in zip(*(book.worksheets for book in books), strict=True):
-        if shown.sheet_state == "visible":
-            yield _padded(_sheet_rows(path, shown, typed))
-
-
-@contextmanager
-def _excel_errors(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except SansoError:
-        raise
-    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
-        raise SansoError(_("{name} is not an Excel file: {cause}", name=path.name, cause=error)) from None
-
-
-def _sheet_rows(path: Path, shown: Any, typed: Any) -> Iterator[tuple[int, list[str]]]:
-    shown.reset_dimensions()  # some writers record them wrongly
-    typed.reset_dimensions()
-    with _excel_errors(path):
-        for line, rows in enumerate(zip(shown.iter_rows(), typed.iter_rows(), strict=True), 1):
-            # Scripts save text that begins with = as a formula, which then has no result.
-            cells = (b if a.value is None and a.data_type == "n" else a for a, b in zip(*rows, strict=True))
-            yield line, list(map(_cell_text, cells))
-
-
-def _padded(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Cells]:
-    """Excel leaves out a row's empty last cells."""
-    width = 0
-    for line, cells in rows:
-        width = max(width, len(cells))
-        yield line, cells + [""] * (width - len(cells))
-
-
-def _cell_text(cell: Any) -> str:
-    from openpyxl.utils.escape import unescape
-
-    match cell.value:
-        case None:
-            return ""
-        case str(text):
-            return unix_lines(unescape(text))
-        case bool(flag):
-            return str(flag).upper()
-        case datetime() as moment if moment.time() == time():
-            return moment.date().isoformat()
-        case int() | float() as number if number == int(number):
-            return str(int(number)).zfill(len(cell.number_format) if set(cell.number_format) == {"0"} else 0)
-    return str(cell.value)

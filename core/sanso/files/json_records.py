@@ -9,6 +9,7 @@ from typing import Any
 
 from sanso.base.i18n import _
 from sanso.domain.works import loose
+from sanso.files.chats import is_chat
 from sanso.files.rows import Row, column_names, line_error
 from sanso.files.text import read_text
 
@@ -17,8 +18,8 @@ _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _CONTENT = re.compile(r"\S")
 
 
-def json_rows(path: Path, known: Collection[str]) -> Iterator[Row]:
-    text, position, line = read_text(path), 0, 1
+def json_rows(path: Path, known: Collection[str], encoding: str | None = None) -> Iterator[Row]:
+    text, position, line = read_text(path, encoding), 0, 1
     decoder = json.JSONDecoder(
         object_pairs_hook=_unique_keys, parse_constant=lambda _name: None, strict=False
     )
@@ -57,7 +58,7 @@ def _records_in(document: Any, known: Collection[str]) -> list[Any] | None:
         return [{name: column[row] for name, column in document.items()} for row in rows]
     if isinstance(document, dict) and not any(loose(key) in known and key != "title" for key in document):
         lists = [value for value in document.values() if isinstance(value, list)]
-        return lists[0] if len(lists) == 1 else None
+        return lists[0] if len(lists) == 1 and not is_chat(lists[0]) else None
     return document if isinstance(document, list) else None
 
 

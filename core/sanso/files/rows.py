@@ -1,7 +1,7 @@
 """What every kind of table is read into."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +16,11 @@ class Row(NamedTuple):
     values: dict[str, Any]
 
 
+class MissingColumn(SansoError):
+    def __init__(self, path: Path, column: str) -> None:
+        super().__init__(_("{name} has no column named {column}.", name=path.name, column=column))
+
+
 def line_error(path: Path, line: int, problem: object) -> SansoError:
     return SansoError(_("{name}, line {line}: {problem}", name=path.name, line=line, problem=problem))
 
@@ -25,3 +30,6 @@ def column_names(path: Path, line: int, header: Iterable[str], known: Collection
     if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
         raise line_error(path, line, _("the column {name} is repeated.", name=repeated[0]))
     return names
+
+
+Cells = tuple[int, Sequence[str]]

@@ -15,7 +15,7 @@ from sanso.domain.scale import ONE_TO_FIVE, YES_NO, Range, Scale, Value
 from sanso.domain.verdicts import Verdict
 from sanso.domain.works import Work, as_text
 from sanso.files.export import unguarded
-from sanso.files.rows import line_error
+from sanso.files.rows import MissingColumn, line_error
 from sanso.files.tables import read_table
 
 T = TypeVar("T")
@@ -30,7 +30,11 @@ class Table(NamedTuple, Generic[T]):
 
 
 def read_ratings(
-    path: Path, works: Sequence[Work], rubric: Rubric | None = None, skip_unknown: bool = False
+    path: Path,
+    works: Sequence[Work],
+    rubric: Rubric | None = None,
+    skip_unknown: bool = False,
+    encoding: str | None = None,
 ) -> Table[Rating]:
     """A `rubric` tells the scale of the criteria that it has. Any other takes the scale of its first row."""
     scales: dict[str, Scale] = dict(rubric.scales) if rubric else {}
@@ -45,11 +49,11 @@ def read_ratings(
         rating = Rating(work, rater_name(cells["rater"]), name, value, cells["note"] or cells["rationale"])
         return rating.slot, rating
 
-    return _read(path, works, ("rater",), ("note", "rationale"), parse, skip_unknown)
+    return _read(path, works, ("rater",), ("note", "rationale"), parse, skip_unknown, encoding)
 
 
 def read_scores(
-    path: Path, works: Sequence[Work], rubric: Rubric, skip_unknown: bool = False
+    path: Path, works: Sequence[Work], rubric: Rubric, skip_unknown: bool = False, encoding: str | None = None
 ) -> Table[Verdict]:
     name_of = cache(lambda name: criterion_named(rubric, name))
 
@@ -65,7 +69,7 @@ def read_scores(
         value = _value(cells["score"], rubric.scales[name], fractional=True)
         return place, Verdict(*place, "ok", value, cells["rationale"], scale=rubric.scales[name])
 
-    return _read(path, works, (), ("repeat", "rationale", "status"), parse, skip_unknown)
+    return _read(path, works, (), ("repeat", "rationale", "status"), parse, skip_unknown, encoding)
 
 
 def _read(
@@ -75,12 +79,13 @@ def _read(
     optional: tuple[str, ...],
     parse: Callable[[str, Cells], tuple[Hashable, T]],
     skip_unknown: bool,
+    encoding: str | None,
 ) -> Table[T]:
     required = ("work_id", "criterion", "score", *required)
     columns = (*required, *optional, "reference")
-    rows = read_table(path, columns, ("work_id",))
+    rows = read_table(path, columns, ("work_id",), encoding)
     if missing := [name for name in required if all(name not in row.values for row in rows)]:
-        raise SansoError(_("{name} has no column named {column}.", name=path.name, column=missing[0]))
+        raise MissingColumn(path, missing[0])
     # A reference may share an id with one of the run's own works, which then comes first.
     references = {work.id: work.key for work in works if work.reference}
     keys = references | {work.id: work.key for work in works if not work.reference}

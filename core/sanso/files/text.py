@@ -1,6 +1,6 @@
 """From a file to its text."""
 
-import re
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,11 +9,29 @@ import chardet
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 
-MAX_MEGABYTES = 500
+MAX_MEGABYTES = 200
 # What editors, and Japanese and Western Excel, write.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]
-# A table whose only Japanese is a name or two is valid in both, and a guess would garble it.
-_JAPANESE_WORD = re.compile("(?=.*[ぁ-鿿]{2})[^\ufffd]*", re.DOTALL)
+LEGACY_ENCODINGS = {"cp932": "Shift_JIS", "cp1252": "Windows-1252"}
+"""They carry no mark, and the same bytes can be valid in both."""
+# The confidence from which chardet is sure. English alone earns 0.6, whatever the few other bytes are.
+_SURE = {"cp932": 0.2, "cp1252": 0.8}
+# chardet takes terminal colour codes for a sign of binary data.
+_WITHOUT_ESCAPES = bytes.maketrans(b"\x1b\x07\x08", b"   ")
+
+
+class AmbiguousEncoding(SansoError):
+    def __init__(self, name: str, readings: Mapping[str, str]) -> None:
+        self.samples = {encoding: _first_odd_words(text) for encoding, text in readings.items()}
+        """Where the readings first differ, as each has it."""
+        super().__init__(
+            _(
+                "{name} could be Shift_JIS (“{cp932}”) or Windows-1252 (“{cp1252}”). "
+                "Save it as UTF-8, or import it with --encoding cp932 or --encoding cp1252.",
+                name=name,
+                **self.samples,
+            )
+        )
 
 
 def require_small(path: Path, size: int) -> None:
@@ -31,25 +49,45 @@ def read_bytes(path: Path) -> bytes:
         raise SansoError(_("Cannot read {path}: {cause}.", path=path, cause=error.strerror)) from None
 
 
-def decode(data: bytes, name: str) -> str:
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """Without an `encoding` it is detected, and never guessed where that could garble the text."""
+    try:
+        text = data.decode(encoding or _detected(data, name)).removeprefix("\ufeff")
+    except LookupError:
+        raise SansoError(_("{name} is not an encoding. Try utf-8, cp932 or cp1252.", name=encoding)) from None
+    except UnicodeError:
+        text = "\x00"
+    if "\x00" not in text:
+        return unix_lines(text)
+    if encoding:
+        raise SansoError(_("{name} is not text in {encoding}.", name=name, encoding=encoding))
+    raise SansoError(_("{name} is not text in a known encoding. Save it as UTF-8.", name=name))
+
+
+def _detected(data: bytes, name: str) -> str:
     found = chardet.detect(
-        data,
+        data.translate(_WITHOUT_ESCAPES),
         include_encodings=_ENCODINGS,
         no_match_encoding="cp932",
         max_bytes=len(data) + 1,
         compat_names=False,
     )
-    if found["encoding"] == "cp1252" and _JAPANESE_WORD.fullmatch(data.decode("cp932", "replace")):
-        raise SansoError(_("{name} could be Shift_JIS or Windows-1252. Save it as UTF-8.", name=name))
-    with suppress(UnicodeDecodeError):
-        if found["encoding"] and "\x00" not in (text := data.decode(found["encoding"])):
-            return unix_lines(text)
-    raise SansoError(_("{name} is not text in a known encoding. Save it as UTF-8.", name=name))
+    if found["encoding"] is None:
+        raise UnicodeError
+    if found["confidence"] < _SURE.get(found["encoding"], 0) and not data.isascii():
+        with suppress(UnicodeError):
+            raise AmbiguousEncoding(name, {encoding: data.decode(encoding) for encoding in LEGACY_ENCODINGS})
+    return found["encoding"]
+
+
+def _first_odd_words(text: str) -> str:
+    start = next(index for index, character in enumerate(text) if not character.isascii())
+    return " ".join(text[max(start - 12, 0) : start + 18].split())
 
 
 def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: Path) -> str:
-    return decode(read_bytes(path), path.name)
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return decode(read_bytes(path), path.name, encoding)

@@ -58,10 +58,15 @@ class ImportedScores(NamedTuple):
 
 
 def import_ratings(
-    store: Store, source: Source, path: Path, skip_unknown: bool = False, progress: Progress | None = None
+    store: Store,
+    source: Source,
+    path: Path,
+    skip_unknown: bool = False,
+    progress: Progress | None = None,
+    encoding: str | None = None,
 ) -> ImportedRatings:
     settings.require_writable()
-    table = read_ratings(path, source.works, last_rubric(store, source.run), skip_unknown)
+    table = read_ratings(path, source.works, last_rubric(store, source.run), skip_unknown, encoding)
     return save_ratings(store, source, table, progress or Progress())
 
 
@@ -82,9 +87,10 @@ def import_scores(
     model: str | None = None,
     skip_unknown: bool = False,
     progress: Progress | None = None,
+    encoding: str | None = None,
 ) -> ImportedScores:
     """Another tool's verdicts, as an evaluation. Code checks that the file lacks are run here."""
-    verdicts, skipped = read_scores(path, source.works, rubric, skip_unknown)
+    verdicts, skipped = read_scores(path, source.works, rubric, skip_unknown, encoding)
     progress, model = progress or Progress(), (model or "").strip() or path.stem
     cells: dict[str, dict[str, list[Verdict]]] = defaultdict(lambda: defaultdict(list))
     for verdict in sorted(verdicts, key=lambda verdict: verdict.repeat):

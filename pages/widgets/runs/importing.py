@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
+from pages.widgets.runs import uploading
 from pages.widgets.runs.works import context_inputs
 from pages.widgets.shared import controls, data, jobs, state
 from pages.widgets.shared.notices import md, toast
@@ -14,8 +14,6 @@ from sanso.base.i18n import _, ngettext
 from sanso.base.progress import Progress
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work, has_ruby
-from sanso.files.tables import SUFFIXES
-from sanso.files.works import TEXT_SUFFIXES, read_uploads
 from sanso.store.runs import ensure_experiment, list_reference_runs
 from sanso.workflows.works import Source, import_works, set_attached
 
@@ -25,13 +23,12 @@ _MOST_TO_WAIT_FOR = 200
 
 def import_dialog() -> None:
     def body() -> None:
-        files = _uploader()
-        works = _read(files)
+        works, file_name = uploading.works()
         experiment = st.text_input(_("Experiment"), placeholder=_("an existing or a new name"))
-        name = st.text_input(_("Name of the new run"), placeholder=files[0].name if files else "")
+        name = st.text_input(_("Name of the new run"), placeholder=file_name)
         strip = _offer_to_strip_ruby(works)
         if st.button(_("Import"), type="primary", disabled=not works):
-            _import(works, experiment.strip(), name.strip() or files[0].name, strip)
+            _import(works, experiment.strip(), name.strip() or file_name, strip)
 
     controls.dialog("import", _("Import works"), body)
 
@@ -95,7 +92,7 @@ def _add_references(source: Source, rubric: Rubric) -> None:
     paste, upload = st.tabs([_("Paste"), _("Upload")])
     title, text = paste.text_input(_("Title")), paste.text_area(_("Text"), height=200)
     with upload:
-        works = _read(_uploader()) + (
+        works = uploading.works()[0] + (
             [Work("", text.strip("\n"), title=title.strip()[:250])] if text.strip() else []
         )
     context = context_inputs(rubric, {}, _("none recorded"), "reference")
@@ -120,36 +117,6 @@ def _add_references(source: Source, rubric: Rubric) -> None:
             attach_to=source.run.id,
         )
         _done(len(works))
-
-
-def _uploader() -> list[Any]:
-    return st.file_uploader(
-        _("A table with a text column, or text files"),
-        [*SUFFIXES, *TEXT_SUFFIXES],
-        accept_multiple_files=True,
-        help=_("The columns work_id and title are optional. Any other column becomes an input."),
-    )
-
-
-def _read(files: list[Any]) -> list[Work]:
-    if not files:
-        return []
-    try:
-        works = read_uploads((file.name, file.getvalue()) for file in files)
-    except SansoError as error:  # shown in place, so the fields below keep what was typed
-        st.error(md(error))
-        return []
-    st.caption(
-        md(
-            ngettext(
-                "{n} work. It begins: {text}",
-                "{n} works. The first begins: {text}",
-                len(works),
-                text=works[0].text[:80],
-            )
-        )
-    )
-    return works
 
 
 def _offer_to_strip_ruby(works: list[Work]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from pages.widgets.shared import annotation_cache, controls, data, jobs, state, view
+from pages.widgets.shared import annotation_cache, controls, data, jobs, state, uploads, view
 from pages.widgets.shared.notices import errors_shown, md
 from sanso.base import settings
 from sanso.base.errors import SansoError
@@ -55,12 +55,13 @@ def _downloads(title: str, name: str, table: pd.DataFrame) -> None:
 
 def _upload(source: Source) -> None:
     st.caption(_("A table with the columns work_id, rater, criterion and score, and optionally note."))
-    upload = st.file_uploader(_("File"), [suffix[1:] for suffix in SUFFIXES], key="ratings-file")
+    file = st.file_uploader(_("File"), [suffix[1:] for suffix in SUFFIXES], key="ratings-file")
     skip = st.checkbox(_("Leave out rows about works that this run lacks"))
+    upload = uploads.readable(file) if file else None
     if upload is None:
         return
     store = state.store()
-    with upload_as_file(upload.name, upload.getvalue()) as path:
+    with upload_as_file(upload.name, upload.data) as path:
         try:
             table = read_ratings(path, source.works, tables.last_rubric(store, source.run), skip)
         except SansoError as error:
