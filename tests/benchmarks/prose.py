@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from sanso.analysis.health.terms import sentences
+from sanso.base.text import sentences
 
 _SAMPLE = Path(__file__).parents[2] / "core/sanso/workflows/sample/en"
 _STORIES = yaml.safe_load((_SAMPLE / "works.yaml").read_text(encoding="utf-8"))["premises"]

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from sanso.analysis.health.finding import CheckResult, Excerpt, Finding, Unchecked, listed, texts_of
 from sanso.analysis.health.scores import SCALE_PLACE
-from sanso.analysis.health.terms import sentences, terms
+from sanso.analysis.health.terms import terms
 from sanso.base.i18n import _
+from sanso.base.text import sentences
 from sanso.domain.quotes import locate
 from sanso.domain.results import Results, remembered
 from sanso.domain.works import Work, as_text

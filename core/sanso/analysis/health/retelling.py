@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from sanso.analysis.health.finding import CheckResult, Excerpt, Finding, listed
-from sanso.analysis.health.terms import sentences, terms
+from sanso.analysis.health.terms import terms
 from sanso.base.i18n import _
+from sanso.base.text import sentences
 from sanso.domain.results import Results, remembered
 from sanso.domain.rubric import LAYERS, Rubric
 from sanso.domain.rubric.edits import Place, text_place

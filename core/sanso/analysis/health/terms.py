@@ -13,7 +13,6 @@ _WORD = re.compile(
     f"|(?:{_KANJI}){{2}}(?:{_KANJI}(?!{_KANJI}))?"
     "|[ァ-ヺー]{3,})"
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
 # What any rubric or rationale says, whatever the work is like.
 _JUDGING = """
     ability answer applies apply aspect assessment author beginning capped caps character clear clearly
@@ -36,10 +35,6 @@ def terms(text: str) -> dict[str, str]:
         if (stem := _content_stem(word)) and stem not in found:
             found[stem] = word
     return found
-
-
-def sentences(text: str) -> list[str]:
-    return [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
 
 
 @lru_cache(maxsize=100_000)

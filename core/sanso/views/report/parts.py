@@ -5,8 +5,8 @@ import re
 import plotly.graph_objects as go
 from markupsafe import Markup
 
-from sanso.analysis.health.terms import sentences
 from sanso.base.i18n import _
+from sanso.base.text import sentences
 from sanso.domain.rubric import Rubric
 from sanso.views.report.contents import cut
 from sanso.views.shared.elements import tag
