@@ -36,7 +36,10 @@ if unjudged := [other.name for other in runs if not other.is_evaluation]:
 evaluations = [data.evaluation(other.id) for other in runs]
 with pairing:
     picking.pairing_control([counted(evaluation.works) for evaluation in evaluations])
-comparison = result.pick(picking.comparisons(evaluations))
+comparisons = picking.comparisons(evaluations)
+if all(each.same_works for each in comparisons):
+    result.same_works(evaluations)
+comparison = result.pick(comparisons)
 view.html(answer(comparison), "answer")
 result.provenance(comparison)
 if comparison.kind == "refused":
@@ -44,4 +47,5 @@ if comparison.kind == "refused":
     st.subheader(_("How the judges differ"))
     view.html(difference_list(comparison), "differences")
 else:
+    rejudging.offer_retry(evaluations)
     result.draw(comparison)

@@ -8,8 +8,9 @@ from scipy import stats
 from sanso.analysis import intervals
 from sanso.base.errors import SansoError
 from sanso.domain.rubric.edits import set_value
-from sanso.views.comparison import charts, markup
-from sanso.views.comparison.text import notes, sentence, title
+from sanso.views.comparison import charts, markup, works
+from sanso.views.comparison.notes import notes
+from sanso.views.comparison.text import sentence, title
 from sanso.views.shared.elements import join
 from sanso.workflows.comparison import compare, compare_all, is_regression, to_data
 from tests.support.versions import RUBRIC, evaluation, false_winners, scored
@@ -82,7 +83,7 @@ def test_samples_are_averaged_and_errors_references_and_strays_stay_out():
     assert found["unpaired"] == {"before": ["w3"], "after": ["w3"]}
     assert found["notes"] == [
         "2 works have no partner, and are left out of the change.",
-        "1 verdict is an error, and is left out.",
+        "1 of 14 verdicts is an error, and is left out.",
     ]
     assert is_regression(compare(before, after))
 
@@ -151,7 +152,7 @@ def test_another_length_limit_is_a_labelled_experiment():
     rows = [{"voice": score, "within_400_characters": "yes", "text": "Text.Text."} for score in HIGH]
     found = compare(before, evaluation("b", rows, longer))
     assert title(found) == "Length experiment: Better"
-    assert [flip.broke for flip in found.flips] == [False] * 8
+    assert [flip.broke for flip in found.requirements.flips] == [False] * 8
     assert notes(found)[-1].startswith("b is 100% longer")
 
 
@@ -169,8 +170,11 @@ def test_layers_stay_apart():
         "b", [{"voice": 3, "gloom": 5, "on_topic": "no" if i == 1 else "yes"} for i in range(8)]
     )
     found = compare(before, after)
-    assert (found.verdict, found.quality.delta, found.diagnostics["gloom"].delta) == ("unclear", 0, 4)
-    assert [(flip.pair.after[0].id, flip.broke) for flip in found.flips] == [("w1", True), ("w0", False)]
+    assert (found.verdict, found.quality.delta, found.diagnostics["gloom", None].delta) == ("unclear", 0, 4)
+    assert [(flip.pair.after[0].id, flip.broke) for flip in found.requirements.flips] == [
+        ("w1", True),
+        ("w0", False),
+    ]
     assert sentence(found).endswith("New requirement failures: on_topic (1).")
     assert "better" not in markup.change_table(found, "diagnostic")
     assert is_regression(found)
@@ -184,15 +188,13 @@ def test_every_view_draws_and_keeps_text_as_text(topics):
 
     before = side("<img>a", ["<img>", "y"], voice=2, pace=None, on_topic="yes")
     found = compare(before, side("<img>b", topics, voice=4, on_topic="no"))
-    parts = [markup.answer, markup.change_table, markup.requirement_table, markup.unpaired_table]
-    html = join(part(found) for part in parts) + markup.flip_cards(found, found.flips)
+    parts = [markup.answer, markup.change_table, markup.requirement_table]
+    html = join(part(found) for part in parts) + markup.flip_cards(found, found.requirements.flips)
+    html += works.as_html(works.of_pairs(found), works.plain_name)
     for pair in found.pairing.pairs:
         html += markup.pair_texts(found, pair, "voice") + markup.pair_scores(found, pair, "voice")
-    drawn = [
-        chart(found).to_plotly_json()
-        for chart in (charts.change_plot, charts.pair_bars, charts.version_histogram)
-    ]
+    drawn = [chart.to_plotly_json() for chart in charts.version_histograms(found)]
     assert "&lt;img&gt;" in html
     assert "<img>" not in html
     assert "<img>" not in str([figure["layout"] for figure in drawn])
-    assert found.new_failures
+    assert bool(found.requirements.new_failures) == (topics != ["other"])

@@ -42,11 +42,9 @@ def evaluation(name, rows, rubric=RUBRIC, model="openai:/j", inputs=("topic",), 
         )
         works.append(work)
         verdicts += [
-            Verdict(
-                work.key, layer, criterion, 0, "error" if row[criterion] is None else "ok", row[criterion]
-            )
+            Verdict(work.key, layer, criterion, 0, status, row.get(criterion), scale=rubric.scales[criterion])
             for criterion, layer in rubric.layers.items()
-            if criterion in row
+            for status in ["skipped" if criterion not in row else "error" if row[criterion] is None else "ok"]
         ]
     run = Run(name, name, "0", datetime.now(UTC), "FINISHED", {})
     return Evaluation(

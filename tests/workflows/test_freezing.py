@@ -58,7 +58,10 @@ def test_freezing_keeps_agreement_and_a_large_dataset_but_no_key(store, tmp_path
     (tmp_path / "ratings.csv").write_text("work_id,rater,criterion,score\nw0,r,voice,2\nw1,r,voice,3\n")
     api.import_ratings(tmp_path / "ratings.csv", run=run.id)
     frozen = api.freeze(run.id, name="rated", rubric=RUBRIC, model="openai:/j")
-    assert frozen.standing == "exact agreement with ratings of 2 works: 50%"
+    assert (
+        frozen.standing
+        == "only 1 of 4 criteria checked (voice); exact agreement with ratings of 2 works: 50%"
+    )
     assert [work.inputs for work in frozen.works] == [{"topic": work.inputs["topic"]} for work in works]
 
 

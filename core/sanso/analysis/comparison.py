@@ -7,11 +7,14 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import pandas as pd
 
 from sanso.analysis import intervals
-from sanso.analysis.differences import Difference, judge_differences, seen_differences
+from sanso.analysis.differences import Difference, judge_differences, seen_differences, text_differences
 from sanso.analysis.intervals import Interval
-from sanso.domain.evaluation import Evaluation
-from sanso.domain.pairing import Pair, Pairing, input_key, pair_up
+from sanso.analysis.requirements import RequirementChanges
+from sanso.domain.coverage import Coverage
+from sanso.domain.evaluation import Evaluation, short_names
+from sanso.domain.pairing import Pair, Pairing, input_key, means_by_pair, pair_up
 from sanso.domain.rubric import Layer
+from sanso.domain.scale import Scale
 from sanso.domain.works import Work, count_characters, counted
 
 ComparisonKind: TypeAlias = Literal["versions", "length", "judge", "refused"]
@@ -19,12 +22,11 @@ ComparisonVerdict: TypeAlias = Literal["better", "worse", "unclear"]
 Grids: TypeAlias = tuple[pd.DataFrame, pd.DataFrame]
 
 
-class Flip(NamedTuple):
-    """A requirement that a different share of a pair's works fail."""
+class Trait(NamedTuple):
+    """A diagnostic criterion. Labels in no order have no mean, so each label's share is compared."""
 
-    pair: Pair
     criterion: str
-    broke: bool
+    label: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +46,8 @@ class Comparison:
 
     @cached_property
     def names(self) -> tuple[str, str]:
-        """The shortest names that tell the two apart."""
-        old, new = (side.run.name for side in self.sides)
-        candidates = [(old.partition(" · ")[0], new.partition(" · ")[0]), (old, new)]
-        return next((names for names in candidates if names[0] != names[1]), (f"{old} (A)", f"{new} (B)"))
+        before, after = short_names(self.sides)
+        return before, after
 
     @property
     def frozen_as(self) -> str:
@@ -71,35 +71,48 @@ class Comparison:
     @property
     def is_paired(self) -> bool:
         """False when the figures are Welch's, over all works."""
-        return self.same_works or len(self.pairing.pairs) >= 2
+        pairs, only_before, only_after = self.pairing
+        lost_partners = (only_before or only_after) and any(side.no_text for side in self.sides)
+        return self.same_works or len(pairs) >= (1 if lost_partners else 2)
 
     @cached_property
     def differences(self) -> list[Difference]:
-        """How the judges differ, and what the two judges of a pair saw differently."""
-        return judge_differences(*self.sides) + seen_differences(*self.sides, self.pairing.pairs)
+        """How the judges differ, and what they saw differently."""
+        return [
+            *judge_differences(*self.sides),
+            *seen_differences(*self.sides, self.pairing.pairs),
+            *text_differences(*self.sides),
+        ]
 
     @cached_property
     def kind(self) -> ComparisonKind:
+        if self.same_works:
+            return "judge"
         kinds = {difference.kind for difference in self.differences}
-        if kinds == {"length"}:
-            return "length"
-        return "judge" if self.same_works else "refused" if kinds else "versions"
+        return "length" if kinds == {"length"} else "refused" if kinds else "versions"
 
     @property
     def comparable(self) -> bool:
-        return all(difference.kind == "length" for difference in self.differences)
+        return self.kind == "length" or not self.differences
 
     @property
     def can_name_winner(self) -> bool:
-        return self.comparable and not self.same_works
+        return self.kind in ("versions", "length")
 
     @property
     def alpha(self) -> float:
         return intervals.ALPHA / self.rivals
 
+    @cached_property
+    def coverage(self) -> Coverage:
+        """Of both sides together."""
+        return Coverage(*map(sum, zip(*(side.results.coverage() for side in self.sides), strict=True)))
+
     @property
     def verdict(self) -> ComparisonVerdict:
-        return self.outcome(self.quality)
+        """Unclear too if quality rose on one scale and fell on another."""
+        clear = {self.outcome(change) for change in self.overall.values()} - {"unclear"}
+        return clear.pop() if len(clear) == 1 else "unclear"
 
     def outcome(self, change: Interval) -> ComparisonVerdict:
         """Of a change in quality."""
@@ -108,89 +121,104 @@ class Comparison:
         return "better" if change.direction > 0 else "worse"
 
     @cached_property
-    def quality(self) -> Interval:
-        return intervals.decide({"": self._interval(*self.means)}, self.alpha)[""]
+    def quality_scales(self) -> dict[Scale, list[str]]:
+        """The quality criteria that both sides have, by scale. The main scale comes first."""
+        return {
+            scale: shared
+            for scale, names in self.after.rubric.by_scale("quality").items()
+            if (shared := [name for name in names if name in self.earlier_names])
+        }
 
     @cached_property
-    def means(self) -> tuple["pd.Series[float]", "pd.Series[float]"]:
-        """Each side's quality mean: per pair, over the criteria that both sides have, or else per work."""
-        old, new = self.scores["quality"]
-        return old.mean(axis=1), new.mean(axis=1)
+    def overall(self) -> dict[Scale, Interval]:
+        """The change in the quality mean on each scale."""
+        changes = {}
+        for scale, names in self.quality_scales.items():
+            old, new = self._by_unit(self._grids("quality", names))
+            changes[scale] = self._interval(old.mean(axis=1), new.mean(axis=1))
+        return intervals.decide(changes, self.alpha)
+
+    @property
+    def scale(self) -> Scale:
+        """The first quality scale on which there is something to compare."""
+        measured = (scale for scale, change in self.overall.items() if change.n)
+        return next(measured, self.after.results.quality_scale)
+
+    @property
+    def quality(self) -> Interval:
+        """On `scale`."""
+        return self.overall.get(self.scale, Interval())
 
     @cached_property
     def criteria(self) -> dict[str, Interval]:
-        return self._by_criterion("quality")
+        names = self._shared("quality")
+        old, new = self._grids("quality", names)
+        return intervals.decide({name: self._change(old[name], new[name]) for name in names}, self.alpha)
 
     @cached_property
-    def diagnostics(self) -> dict[str, Interval]:
-        return self._by_criterion("diagnostic")
+    def diagnostics(self) -> dict[Trait, Interval]:
+        names, changes = self._shared("diagnostic"), {}
+        grids = self._grids("diagnostic", names)
+        for name in names:
+            scale, scores = self.after.rubric.scales[name], [grid[name] for grid in grids]
+            if scale.is_ordered:
+                changes[Trait(name)] = self._change(*scores)
+                continue
+            for label, point in zip(scale.values, scale.points, strict=True):
+                has_label = [(side == point).astype(float).where(side.notna()) for side in scores]
+                changes[Trait(name, str(label))] = self._change(*has_label)
+        return intervals.decide(changes, self.alpha)
 
     @cached_property
     def length(self) -> Interval:
         """In characters."""
-        old, new = (
-            pd.DataFrame({"length": {work.key: float(count_characters(work.text)) for work in works}})
-            for works in self.works
-        )
-        return self._interval(*(side["length"] for side in self._by_unit((old, new))))
+        lengths = ({work.key: count_characters(work.text) for work in works} for works in self.works)
+        return self._change(*(pd.Series(side, dtype=float) for side in lengths))
 
     @cached_property
-    def flips(self) -> list[Flip]:
-        """New failures first."""
-        if not self.is_paired:
-            return []
-        old, new = self._by_unit(self.failures)
-        change = (new - old).round(9)
-        found = [
-            Flip(pair, name, bool(amount > 0))
-            for name in change.columns
-            for pair, amount in zip(self.pairing.pairs, change[name].fillna(0), strict=True)
-            if amount
-        ]
-        return sorted(found, key=lambda flip: not flip.broke)
+    def requirements(self) -> RequirementChanges:
+        """Under their later names."""
+        old, new = (side.results.outcomes.loc[side.results.counted] for side in self.sides)
+        names = self._shared("requirement")
+        old, new = old[[self.earlier_names[name] for name in names]].set_axis(names, axis=1), new[names]
+        if self.lone_limit:  # no work exceeds a limit that it was not given
+            old, new = (
+                grid.assign(**{self.lone_limit: side.results.outcomes.get(self.lone_limit, "pass")})
+                for grid, side in zip((old, new), self.sides, strict=True)
+            )
+        pairs = self.pairing.pairs
+        if not self.is_paired:  # many works for the only shared input are two samples, not one pair
+            pairs = [pair for pair in pairs if len(pair.before) == len(pair.after) == 1]
+        return RequirementChanges((old, new), pairs, self.alpha)
 
-    @cached_property
-    def new_failures(self) -> dict[str, int]:
-        """By requirement: the pairs that newly fail it. Without pairs, all that fail, if that rose."""
-        old, new = self.failures
-        if self.is_paired:
-            counts = {name: sum(f.broke and f.criterion == name for f in self.flips) for name in new.columns}
-        else:
-            counts = {
-                name: int(new[name].sum()) for name in new.columns if new[name].mean() > old[name].mean()
-            }
-        return {name: count for name, count in counts.items() if count}
-
-    @cached_property
-    def failures(self) -> Grids:
-        """Every work × requirement: 1 with any No, 0 with only Yes, NaN if nothing was decided."""
-        old, new = ((grid < 1).astype(float).where(grid.notna()) for grid in self._grids("requirement"))
-        return old, new
-
-    @cached_property
-    def scores(self) -> dict[Layer, Grids]:
-        """Pairs (or else works) × criteria, under the criteria's later names."""
-        layers: tuple[Layer, ...] = ("quality", "diagnostic")
-        return {layer: self._by_unit(self._grids(layer)) for layer in layers}
+    @property
+    def lone_limit(self) -> str | None:
+        """The name of the length check, if only one side has one."""
+        limited = [side.rubric.checks for side in self.sides if side.rubric.checks.max_characters]
+        return limited[0].length_name if len(limited) == 1 and self.kind != "refused" else None
 
     @cached_property
     def ranked_pairs(self) -> list[tuple[Pair, float, float]]:
-        """Each pair with its two quality means, the largest change first. A mean may be NaN."""
-        old, new = (grid.mean(axis=1) for grid in self._by_pair(self._grids("quality")))
+        """Each pair with its two quality means on `scale`, the largest change first. A mean may be NaN."""
+        grids = self._grids("quality", self.quality_scales.get(self.scale, []))
+        old, new = (grid.mean(axis=1) for grid in self._by_pair(grids))
         order = (new - old).abs().round(9).sort_values(ascending=False, kind="stable").index
         return [(self.pairing.pairs[index], old[index], new[index]) for index in order]
 
     @cached_property
     def earlier_names(self) -> dict[str, str]:
-        """For each criterion and check that is in the same layer on both sides, its name in `before`."""
+        """For each criterion and check with the same layer and scale on both sides, its name in `before`."""
         return {} if self.kind == "refused" else self.after.rubric.earlier_names(self.before.rubric)
 
-    def _grids(self, layer: Layer) -> Grids:
-        names = {n: was for n, was in self.earlier_names.items() if self.after.rubric.layers[n] == layer}
+    def _shared(self, layer: Layer) -> list[str]:
+        return [name for name in self.after.rubric.names(layer) if name in self.earlier_names]
+
+    def _grids(self, layer: Layer, names: list[str]) -> Grids:
         old, new = (side.results.grids[layer].loc[side.results.counted] for side in self.sides)
-        return old[list(names.values())].set_axis(list(names), axis=1), new[list(names)]
+        return old[[self.earlier_names[name] for name in names]].set_axis(names, axis=1), new[names]
 
     def _by_unit(self, grids: Grids) -> Grids:
+        """A row for each pair, or else for each work."""
         if self.is_paired:
             return self._by_pair(grids)
         old, new = grids
@@ -198,21 +226,14 @@ class Comparison:
         return old[shared], new[shared]
 
     def _by_pair(self, grids: Grids) -> Grids:
-        """Several works for one input are averaged, and a score that one side lacks is dropped from both."""
-        pairs = self.pairing.pairs
-        old, new = (
-            grid.groupby({work.key: index for index, pair in enumerate(pairs) for work in pair[side]})
-            .mean()
-            .reindex(range(len(pairs)))
-            for side, grid in enumerate(grids)
-        )
+        """A score that one side lacks is dropped from both."""
+        old, new = (means_by_pair(grid, self.pairing.pairs, side) for side, grid in enumerate(grids))
         return old.where(new.notna()), new.where(old.notna())
 
-    def _by_criterion(self, layer: Layer) -> dict[str, Interval]:
-        old, new = self.scores[layer]
-        return intervals.decide(
-            {name: self._interval(old[name], new[name]) for name in new.columns}, self.alpha
-        )
+    def _change(self, before: "pd.Series[float]", after: "pd.Series[float]") -> Interval:
+        """Of a figure that each work has."""
+        old, new = self._by_unit((before.to_frame(0), after.to_frame(0)))
+        return self._interval(old.mean(axis=1), new.mean(axis=1))
 
     def _interval(self, before: Any, after: Any) -> Interval:
         return (intervals.paired if self.is_paired else intervals.welch)(before, after)

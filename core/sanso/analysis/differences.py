@@ -1,21 +1,24 @@
 """Whether two evaluations were judged alike, and exactly how they were not."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
+
+from cachetools import cached
 
 from sanso.base.i18n import _, ngettext
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.judge import Judge, context_of
-from sanso.domain.pairing import Pair
+from sanso.domain.pairing import Pair, version_fields
 from sanso.domain.rubric import Rubric
 from sanso.domain.rubric.diff import changes
 from sanso.domain.rubric.edits import set_value
-from sanso.domain.works import TOOL_STEPS, Work, as_text, counted
+from sanso.domain.works import Work, as_text, counted
 
 
 class Difference(NamedTuple):
-    kind: Literal["rubric", "length", "model", "prompt", "parameters", "inputs", "seen"]
+    kind: Literal["rubric", "length", "model", "prompt", "parameters", "inputs", "seen", "text"]
     summary: str
     before: str = ""
     after: str = ""
@@ -45,14 +48,15 @@ def rubric_differences(old: Rubric, new: Rubric) -> list[Difference]:
 
 
 def seen_differences(before: Evaluation, after: Evaluation, pairs: Sequence[Pair]) -> list[Difference]:
-    """One for each input or context field that the two judges of some pair saw differently."""
+    """One for each input or context field that the two judges saw differently, in a pair or throughout."""
+    sides = _seen_in(before), _seen_in(after)
     unlike = defaultdict(list)
     for pair in pairs:
-        old, new = _values_seen(before, pair.before), _values_seen(after, pair.after)
+        old, new = (_values(seen[w.key] for w in works) for seen, works in zip(sides, pair, strict=True))
         for name in dict.fromkeys([*old, *new]):
             if old[name] != new[name]:
                 unlike[name].append((pair.label, old[name], new[name]))
-    return [
+    in_pairs = [
         Difference(
             "seen",
             ngettext("{name} differs in {n} pair", "{name} differs in {n} pairs", len(rows), name=name),
@@ -60,6 +64,33 @@ def seen_differences(before: Evaluation, after: Evaluation, pairs: Sequence[Pair
         )
         for name, rows in unlike.items()
     ]
+    throughout = [
+        Difference(
+            "seen",
+            _("{name} names the version", name=name),
+            *(next(iter(s.values())).get(name, "") for s in sides),
+        )
+        for name in version_fields_seen(before, after)
+        if name not in unlike
+    ]
+    return in_pairs + throughout
+
+
+def version_fields_seen(before: Evaluation, after: Evaluation) -> list[str]:
+    """The fields by which a judge could tell whose text it was reading."""
+    return version_fields([list(_seen_in(side).values()) for side in (before, after)])
+
+
+def text_differences(before: Evaluation, after: Evaluation) -> list[Difference]:
+    """A trace's text changes when other fields are picked, or when a later Sanso reads it better."""
+    earlier = before.results.by_key
+    changed = [w for w in counted(after.works) if w.key in earlier and w.text != earlier[w.key].text]
+    summary = ngettext(
+        "Another text was read from the trace of {n} work",
+        "Other texts were read from the traces of {n} works",
+        len(changed),
+    )
+    return [Difference("text", summary, earlier[changed[0].key].text, changed[0].text)] if changed else []
 
 
 def seen_by(judge: Judge, work: Work) -> dict[str, str]:
@@ -67,12 +98,27 @@ def seen_by(judge: Judge, work: Work) -> dict[str, str]:
     return judge.visible_inputs(work) | context_of(work, judge.rubric)
 
 
-def _values_seen(evaluation: Evaluation, works: Sequence[Work]) -> dict[str, set[str]]:
-    values: dict[str, set[str]] = defaultdict(set)
-    for work in works if evaluation.origin != "imported" else ():  # nobody knows what another tool saw
-        for name, value in seen_by(evaluation.judge, work).items():
-            values[name].add(value.replace("\r\n", "\n").strip())
-    values.pop(TOOL_STEPS, None)  # part of a version's answer, like its text
+@cached(WeakKeyDictionary(), key=lambda evaluation: evaluation)
+def _seen_in(evaluation: Evaluation) -> dict[str, dict[str, str]]:
+    """By work. Evidence is left out: it is part of a version's answer, like its text."""
+
+    def seen(work: Work) -> dict[str, str]:
+        if evaluation.origin == "imported":  # nobody knows what another tool saw
+            return {}
+        return {
+            name: value.replace("\r\n", "\n").strip()
+            for name, value in seen_by(evaluation.judge, work).items()
+            if not work.is_evidence(name)
+        }
+
+    return {work.key: seen(work) for work in counted(evaluation.works)}
+
+
+def _values(seen: Iterable[Mapping[str, str]]) -> dict[str, set[str]]:
+    values = defaultdict(set)
+    for fields in seen:
+        for name, value in fields.items():
+            values[name].add(value)
     return values
 
 

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from statistics import NormalDist
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,7 +15,9 @@ FEWEST = 6
 """With five pairs, even a clean sweep happens by chance more than 5% of the time."""
 FEWEST_MOVED = 5
 """With whole scores, t takes four rises among ties for a win. Chance gives such a sweep one time in eight."""
-SMALLEST_OF_INTEREST = 0.1
+SMALLEST_OF_INTEREST = 1 / 40
+"""As a share of the scale: 0.1 from 1 to 5."""
+K = TypeVar("K")
 
 
 @dataclass(frozen=True)
@@ -72,33 +74,47 @@ def welch(before: Any, after: Any) -> Interval:
     return _tested(found, spread, lambda: stats.ttest_ind(new, old, equal_var=False))
 
 
-def decide(family: Mapping[str, Interval], alpha: float = ALPHA) -> dict[str, Interval]:
-    """Give a direction to the changes that pass Holm's (1979) step-down test.
+def chance_of_rise(before: tuple[int, int], after: tuple[int, int]) -> float:
+    """Fisher's exact test, one-sided, of two shares that are each given as a part and its whole."""
+    from scipy import stats
 
-    The chance that any of the family gets one wrongly is then at most `alpha`.
-    """
-    decided = dict(family)
-    testable = sorted((name for name in family if family[name].n >= FEWEST), key=lambda name: family[name].p)
-    for rank, name in enumerate(testable):
-        if family[name].p >= alpha / (len(testable) - rank):
+    counts = [[part, whole - part] for part, whole in (after, before)]
+    return float(stats.fisher_exact(counts, alternative="greater").pvalue)
+
+
+def beyond_chance(p_values: Mapping[K, float], alpha: float) -> list[K]:
+    """Those that pass Holm's (1979) step-down test. The chance that any does wrongly is at most `alpha`."""
+    passed: list[K] = []
+    for key in sorted(p_values, key=p_values.__getitem__):
+        if p_values[key] >= alpha / (len(p_values) - len(passed)):
             break
-        decided[name] = replace(family[name], direction=int(np.sign(family[name].delta or 0)))
-    return decided
+        passed.append(key)
+    return passed
 
 
-def works_needed(change: Interval, alpha: float = ALPHA) -> tuple[int, float] | None:
+def decide(family: Mapping[K, Interval], alpha: float = ALPHA) -> dict[K, Interval]:
+    """Give a direction to the changes that are beyond chance."""
+    testable = {key: change.p for key, change in family.items() if change.n >= FEWEST}
+    return dict(family) | {
+        key: replace(family[key], direction=int(np.sign(family[key].delta or 0)))
+        for key in beyond_chance(testable, alpha)
+    }
+
+
+def works_needed(change: Interval, span: float, alpha: float = ALPHA) -> tuple[int, float] | None:
     """About how many works a side would show a change four times in five, and the size of that change.
 
-    The size is the observed one, unless that is next to nothing. None if the works show no spread to go by.
+    The size is the observed one, unless that is next to nothing on a scale as wide as `span`.
+    None if the works are too few to go by, or show no spread.
     This is the normal approximation with Guenther's (1981) correction for the t test.
     """
-    if not change.spread or change.low is None or change.high is None:
+    if change.n < FEWEST or not change.spread or change.low is None or change.high is None:
         return None
-    size = max(abs(change.delta or 0), min(SMALLEST_OF_INTEREST, (change.high - change.low) / 2))
+    size = max(abs(change.delta or 0), min(SMALLEST_OF_INTEREST * span, (change.high - change.low) / 2))
     critical, power = (NormalDist().inv_cdf(share) for share in (1 - alpha / 2, POWER))
     needed = math.ceil(((critical + power) * change.spread / size) ** 2 + critical**2 / 2)
     step = 10 ** max(len(str(needed)) - 2, 0)  # two digits are all that such an estimate has
-    return max(math.ceil(needed / step) * step, FEWEST, change.n + 1), size
+    return max(math.ceil(needed / step) * step, change.n + 1), size
 
 
 def _tested(found: Interval, spread: float, test: Any) -> Interval:

@@ -66,6 +66,7 @@ def compare(
     model: str | None = None,
     parameters: Mapping[str, Any] | None = None,
     inputs: Sequence[str] | None = None,
+    retry: bool = False,
     repeats: int = 1,
     concurrency: int | None = None,
     max_cost: float | None = None,
@@ -81,6 +82,7 @@ def compare(
         model: `gateway:/ENDPOINT`, `openai:/MODEL` or `local:/ID`. By default SANSO_MODEL.
         parameters: The model's parameters, such as `{"temperature": 0}`.
         inputs: The inputs that judges see. By default those chosen on the Runs page.
+        retry: First ask each evaluation's own judge again for the verdicts that are errors.
         repeats: How many times each verdict is asked for.
         concurrency: The most calls in flight. By default 128, or fewer if the provider needs that.
         max_cost: US dollars at which to stop and raise. By default the saved cap.
@@ -93,6 +95,7 @@ def compare(
         model=model,
         parameters=parameters,
         inputs=inputs,
+        retry=retry,
         repeats=repeats,
         concurrency=concurrency,
         max_cost=max_cost,
@@ -108,6 +111,7 @@ def compare_versions(
     model: str | None = None,
     parameters: Mapping[str, Any] | None = None,
     inputs: Sequence[str] | None = None,
+    retry: bool = False,
     repeats: int = 1,
     concurrency: int | None = None,
     max_cost: float | None = None,
@@ -122,6 +126,7 @@ def compare_versions(
         model: `gateway:/ENDPOINT`, `openai:/MODEL` or `local:/ID`. By default SANSO_MODEL.
         parameters: The model's parameters, such as `{"temperature": 0}`.
         inputs: The inputs that judges see. By default those chosen on the Runs page.
+        retry: First ask each evaluation's own judge again for the verdicts that are errors.
         repeats: How many times each verdict is asked for.
         concurrency: The most calls in flight. By default 128, or fewer if the provider needs that.
         max_cost: US dollars at which to stop and raise. By default the saved cap.
@@ -137,7 +142,7 @@ def compare_versions(
         require_repeats(repeats)
         matched = _matching.match_versions(sources, judge, pair_on, repeats)
         judged = with_progress_bar(
-            lambda progress: _matching.judge_matched(store, matched, progress), max_cost, concurrency
+            lambda progress: _matching.judge_all(store, matched.assignments, progress), max_cost, concurrency
         )
         comparisons = compare_versions(judged, pair_on=pair_on, tracking_uri=tracking_uri)
         return [replace(each, adjustments=tuple(matched.adjustments)) for each in comparisons]
@@ -150,7 +155,13 @@ def compare_versions(
                 name=unjudged[0].name,
             )
         )
-    return _compare.compare_all([read_evaluation(store, run) for run in found], pair_on)
+    evaluations = [read_evaluation(store, run) for run in found]
+    if not retry:
+        return _compare.compare_all(evaluations, pair_on)
+    judged = with_progress_bar(
+        lambda progress: _matching.retry_failed(store, evaluations, progress), max_cost, concurrency
+    )
+    return compare_versions(judged, pair_on=pair_on, tracking_uri=tracking_uri)
 
 
 def generate(

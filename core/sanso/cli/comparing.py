@@ -49,6 +49,7 @@ def freeze(**given: Any) -> None:
 @click.argument("others", metavar="B...", nargs=-1, required=True)
 @options.pair_on
 @options.judge("--judge", required=False)
+@click.option("--retry", is_flag=True, help="First ask again for the verdicts that are errors.")
 @options.repeats
 @options.limits
 @_check
@@ -57,12 +58,11 @@ def compare(baseline: str, others: tuple[str, ...], check: bool, **given: Any) -
 
     A and each B are evaluations. With --rubric they can be any runs, and are first judged alike.
     """
-    from sanso.views.comparison.text import error_count
-
     found = sanso.compare_versions([baseline, *others], **given)
     if any(each.kind == "refused" for each in found):
         say("To judge them alike, add --rubric with a frozen judge, or with a rubric and --model.")
-    return _report(found, {}, check) or int(bool(given["rubric"]) and any(map(error_count, found)))
+    judged_now = given["rubric"] or given["retry"]
+    return _report(found, {}, check) or int(bool(judged_now) and any(each.coverage.errors for each in found))
 
 
 @options.command()
@@ -83,8 +83,6 @@ def generate(prompt: str, add: str | None, check: bool, **given: Any) -> int:
 
     RUN is the baseline: a run, or an evaluation whose judge is used again.
     """
-    from sanso.views.comparison.text import error_count
-
     if check and not given["judge"]:
         raise SansoError("--check needs --judge.")
     done = sanso.generate(**_prompt(prompt), add=add or (), **given)
@@ -96,7 +94,7 @@ def generate(prompt: str, add: str | None, check: bool, **given: Any) -> int:
         emit(data, done.runs[1])
         return int(bool(done.failures))
     found = sanso.compare_versions(done.evaluations)
-    return _report(found, data, check) or int(bool(done.failures or error_count(found[0])))
+    return _report(found, data, check) or int(bool(done.failures or found[0].coverage.errors))
 
 
 @options.command()
@@ -125,16 +123,20 @@ def _prompt(argument: str) -> dict[str, Any]:
 
 
 def _report(found: Sequence["Comparison"], extra: dict[str, Any], check: bool) -> int:
-    from sanso.views.comparison.terminal import comparison_sheet
+    from sanso.views.comparison.terminal import comparison_sheets
     from sanso.workflows.browsing import connect, load_frozen
     from sanso.workflows.comparison import is_regression, to_data
+    from sanso.workflows.matching import can_retry
 
     store = connect()
     for name in dict.fromkeys(each.frozen_as for each in found if each.comparable and each.frozen_as):
         with suppress(SansoError):  # it was deleted since
             say(f"Frozen judge {name}: {load_frozen(store, name).standing}")
+    if any(can_retry(side) for each in found for side in each.sides):
+        ids = " ".join([found[0].before.run.id, *(each.after.run.id for each in found)])
+        say(f"To ask again for only the verdicts that failed: sanso compare {ids} --retry")
     data = [to_data(each) for each in found]
-    sheet = "" if wants_json() else "\n\n\n".join(map(comparison_sheet, found))
+    sheet = "" if wants_json() else comparison_sheets(found)
     emit(extra | (data[0] if len(data) == 1 else {"comparisons": data}), sheet)
     return CHECK_FAILED if check and any(map(is_regression, found)) else 0
 

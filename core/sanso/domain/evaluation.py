@@ -1,5 +1,6 @@
 """An evaluation: a run's works with their stored verdicts, and the judge that gave them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -37,6 +38,11 @@ class Evaluation:
         """Of the prompt that Sanso puts around the rubric."""
         return int(self.run.notes.get("prompt_version") or 1)
 
+    @property
+    def no_text(self) -> int:
+        """How many inputs got no text when Sanso generated the works."""
+        return self.run.notes.get("no_text", 0)
+
     @cached_property
     def results(self) -> Results:
         return Results(self.rubric, self.works, self.verdicts)
@@ -52,3 +58,15 @@ class Evaluation:
             "imported": _("Imported scores from {model}", model=self.judge.model),
             "notebook": _("Judged with mlflow.genai.evaluate by {model}", model=self.judge.model),
         }[self.origin]
+
+
+def short_names(evaluations: Sequence[Evaluation]) -> list[str]:
+    """The shortest names that tell them apart."""
+    whole = [each.run.name for each in evaluations]
+    candidates = [
+        [name.partition(" · ")[0] for name in whole],
+        whole,
+        [f"{each.run.name} · {each.judge.model}" for each in evaluations],
+        [f"{name} ({number})" for number, name in enumerate(whole, 1)],
+    ]
+    return next(names for names in candidates if len(set(names)) == len(names))

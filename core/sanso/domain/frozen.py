@@ -29,15 +29,26 @@ class FrozenJudge:
 
     @property
     def standing(self) -> str:
-        """Whether it was calibrated. A range runs from its worst criterion to its best."""
-        if not self.calibration:
+        """Which of its criteria were checked against ratings. A range runs from the worst to the best."""
+        rubric, calibration = self.judge.rubric, self.calibration or {"criteria": {}}
+        exact = {name: row["exact"] for name, row in calibration["criteria"].items()}
+        shares = {name: exact[name] for name in rubric.criteria if exact.get(name) is not None}
+        if not shares:
             return _("not yet calibrated")
-        shares = [row["exact"] for row in self.calibration["criteria"].values() if row["exact"] is not None]
-        return ngettext(
+        agreement = ngettext(
             "exact agreement with ratings of {n} work: {range}",
             "exact agreement with ratings of {n} works: {range}",
-            self.calibration["works"],
-            range="–".join(dict.fromkeys(f"{end(shares):.0%}" for end in (min, max))) if shares else "–",
+            calibration["works"],
+            range="–".join(dict.fromkeys(f"{end(shares.values()):.0%}" for end in (min, max))),
+        )
+        if len(shares) == len(rubric.criteria):
+            return _("every criterion checked; {agreement}", agreement=agreement)
+        return _(
+            "only {part} of {whole} criteria checked ({names}); {agreement}",
+            part=len(shares),
+            whole=len(rubric.criteria),
+            names=_(", ").join(map(rubric.label, shares)),
+            agreement=agreement,
         )
 
     def context_for(self, work: Work) -> Mapping[str, str]:

@@ -1,8 +1,10 @@
 """Which works of two versions answer the same input."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
@@ -64,9 +66,26 @@ def pairing_fields(
             )
         )
     produced = [name for name in (RETRIEVED, TOOL_STEPS) if is_evidence_in(versions, name)]
-    left_out = {*map(loose, context), *produced}
+    naming = version_fields([[work.inputs for work in works] for works in versions])
+    left_out = {*map(loose, [*context, *naming]), *produced}
     asked = dict.fromkeys([*default_inputs(versions[0]), HISTORY])
     return tuple(named or (name for name in asked if name in shared and loose(name) not in left_out))
+
+
+def version_fields(versions: Sequence[Sequence[Mapping[str, Any]]]) -> list[str]:
+    """The fields that name a version: the same in all of its works, and not the same in every version."""
+    if any(len(works) < 2 for works in versions):
+        return []
+
+    def value(fields: Mapping[str, Any], name: str) -> str:
+        return as_text(fields.get(name)).strip()
+
+    return [
+        name
+        for name in dict.fromkeys(name for works in versions for name in works[0])
+        if len({value(works[0], name) for works in versions}) > 1
+        and all(value(fields, name) == value(works[0], name) for works in versions for fields in works)
+    ]
 
 
 def is_evidence_in(versions: Iterable[Sequence[Work]], name: str) -> bool:
@@ -108,3 +127,9 @@ def pair_up(before: Sequence[Work], after: Sequence[Work], key_of: Callable[[Wor
         [work for work in before if key_of(work) not in new],
         [work for work in after if key_of(work) not in old],
     )
+
+
+def means_by_pair(grid: pd.DataFrame, pairs: Sequence[Pair], side: int) -> pd.DataFrame:
+    """One side's rows of works as a row for each pair. Several works for one input are averaged."""
+    pair_of = {work.key: index for index, pair in enumerate(pairs) for work in pair[side]}
+    return grid.groupby(pair_of.get).mean().reindex(range(len(pairs)))

@@ -56,6 +56,8 @@ class Notes(TypedDict, total=False):
     """Where a person placed each of a notebook's criteria."""
     selection: dict[str, Any]
     generation: GenerationNote
+    no_text: int
+    """How many inputs got no text when the run was generated. Its evaluations say so too."""
     recorded_edit: list[str]
     """The sample's evaluations before and after the edit that Tune replays."""
     corrected: int

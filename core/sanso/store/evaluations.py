@@ -56,6 +56,8 @@ def write_evaluation(
         "prompt_version": PROMPT_VERSION,
         "unusable": len(source.unusable),
     }
+    if no_text := source.run.notes.get("no_text"):
+        notes["no_text"] = no_text
     if judge.frozen_as:
         notes["frozen"] = judge.frozen_as
     params = {"rubric": rubric.name, "rubric_digest": rubric.digest, "model": judge.model}

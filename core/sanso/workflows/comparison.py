@@ -17,6 +17,7 @@ from sanso.store import Store, registry
 from sanso.store.connection import NotFound
 from sanso.store.evaluations import judge_of
 from sanso.views.comparison import text as comparison_text
+from sanso.views.comparison.notes import notes
 
 
 def compare(
@@ -59,16 +60,19 @@ def prompt_versions(store: Store, comparison: Comparison) -> tuple[list[Version]
 
 def is_regression(comparison: Comparison) -> bool:
     """What should stop a release. So does a comparison that could have hidden a regression."""
-    unsure = not comparison.comparable or comparison_text.error_count(comparison) > 0
-    unsure |= comparison.after.unusable > comparison.before.unusable  # it may crash on its hard inputs
-    return unsure or comparison.verdict == "worse" or bool(comparison.new_failures)
+    before, after = comparison.sides
+    unsure = not comparison.comparable or comparison.coverage.undecided > 0
+    # It may crash on its hard inputs, or refuse them.
+    unsure |= after.unusable > before.unusable or after.no_text > before.no_text
+    worse = any(comparison.outcome(change) == "worse" for change in comparison.overall.values())
+    return unsure or worse or bool(comparison.requirements.new_failures)
 
 
 def to_data(comparison: Comparison) -> dict[str, Any]:
-    pairing, quality = comparison.pairing, comparison.quality
+    pairing, quality, requirements = comparison.pairing, comparison.quality, comparison.requirements
     needed = None
-    if comparison.can_name_winner and comparison.verdict == "unclear":
-        estimate = works_needed(quality, comparison.alpha)
+    if comparison.can_name_winner and not any(change.direction for change in comparison.overall.values()):
+        estimate = works_needed(quality, comparison.scale.span, comparison.alpha)
         needed = estimate[0] if estimate else FEWEST if quality.n < FEWEST else None
 
     def figures(change: Interval) -> dict[str, Any]:
@@ -78,6 +82,12 @@ def to_data(comparison: Comparison) -> dict[str, Any]:
     def graded(change: Interval) -> dict[str, Any]:
         return figures(change) | {"verdict": comparison.outcome(change)}
 
+    diagnostic: dict[str, Any] = {}
+    for (name, label), change in comparison.diagnostics.items():
+        if label is None:
+            diagnostic[name] = figures(change)
+        else:
+            diagnostic.setdefault(name, {"shares": {}})["shares"][label] = figures(change)
     return {
         "before": comparison.before.run.id,
         "after": comparison.after.run.id,
@@ -85,26 +95,37 @@ def to_data(comparison: Comparison) -> dict[str, Any]:
         "comparable": comparison.comparable,
         "differences": [difference._asdict() for difference in comparison.differences],
         "sentence": comparison_text.sentence(comparison),
-        "notes": comparison_text.notes(comparison),
+        "notes": notes(comparison),
         "method": "paired" if comparison.is_paired else "welch",
         "paired_on": list(comparison.fields),
         "unpaired": {
             "before": [work.id for work in pairing.only_before],
             "after": [work.id for work in pairing.only_after],
         },
+        "coverage": comparison.coverage._asdict(),
+        "undecided": requirements.undecided,
         "requirement": {
-            "new_failures": comparison.new_failures,
+            "new_failures": requirements.new_failures,
             "flips": [
                 {
                     "work_ids": [w.id for w in flip.pair.after],
                     "criterion": flip.criterion,
                     "broke": flip.broke,
                 }
-                for flip in comparison.flips
+                for flip in requirements.flips
             ],
         },
-        "quality": graded(quality)
-        | {"works_needed": needed, "criteria": {name: graded(c) for name, c in comparison.criteria.items()}},
-        "diagnostic": {name: figures(change) for name, change in comparison.diagnostics.items()},
+        "quality": figures(quality)
+        | {
+            "verdict": comparison.verdict,
+            "scale": comparison.scale.to_data(),
+            "works_needed": needed,
+            "criteria": {name: graded(change) for name, change in comparison.criteria.items()},
+            "scales": [
+                {"scale": scale.to_data(), "criteria": names} | graded(comparison.overall[scale])
+                for scale, names in comparison.quality_scales.items()
+            ],
+        },
+        "diagnostic": diagnostic,
         "characters": figures(comparison.length),
     }

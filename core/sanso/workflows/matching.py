@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from sanso.analysis.differences import seen_by
 from sanso.base.errors import SansoError
@@ -11,9 +11,8 @@ from sanso.base.i18n import _
 from sanso.base.progress import Progress
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.frozen import FrozenJudge, judge_in
-from sanso.domain.identity import ModelIdentity
 from sanso.domain.judge import Judge, context_of
-from sanso.domain.pairing import group, input_key, pairing_fields
+from sanso.domain.pairing import group, input_key, pairing_fields, version_fields
 from sanso.domain.works import TOOL_STEPS, Work, as_text, counted, input_fields, loose
 from sanso.judging.plan import Plan
 from sanso.judging.prompt import PROMPT_VERSION
@@ -23,19 +22,23 @@ from sanso.store.evaluations import judge_of, read_evaluation
 from sanso.store.runs import list_runs
 from sanso.store.traces import RunContents
 from sanso.workflows.evaluation import evaluate, recover_replies
-from sanso.workflows.models import provider_for
-from sanso.workflows.works import Source
+from sanso.workflows.models import Provider, provider_for
+from sanso.workflows.works import Source, open_source
+
+
+class Assignment(NamedTuple):
+    """One version, as its judge is to see it."""
+
+    source: Source
+    judge: Judge
+    repeats: int = 1
 
 
 @dataclass(frozen=True, eq=False)
 class MatchedVersions:
-    """Versions as one judge is to see them."""
-
-    sources: list[Source]
-    judge: Judge
+    assignments: list[Assignment]
     adjustments: list[str]
     """What had to change for the two judges of every pair to see the same."""
-    repeats: int = 1
 
 
 def match_versions(
@@ -60,9 +63,15 @@ def match_versions(
     def unlike(row: list[list[Work]], value: Callable[[Work], Any]) -> bool:
         return len({frozenset(as_text(value(work)).strip() for work in works) for works in row}) > 1
 
+    naming = version_fields([[work.inputs for work in works] for works in versions])
+
     def varies(name: str) -> bool:
         one_sided = len({name in input_fields(works) for works in versions}) > 1
-        return one_sided or any(unlike(row, lambda work: work.inputs.get(name)) for row in rows)
+        return (
+            one_sided
+            or name in naming
+            or any(unlike(row, lambda work: work.inputs.get(name)) for row in rows)
+        )
 
     context = set(map(loose, rubric.context))
     wanted = [name for name in judge.inputs if loose(name) not in context]
@@ -94,11 +103,22 @@ def match_versions(
         for works in row
         for work in works
     }
+    contexts = [[context_of(work, rubric) for work in works] for works in versions]
+    if levelled := {name: contexts[0][0][name] for name in version_fields(contexts)}:
+        shared |= {work.key: shared.get(work.key, {}) | levelled for works in versions for work in works}
     if shared:
         adjustments.append(_("Where a pair's context differs, both get that of the earlier version."))
-    return MatchedVersions(
-        [with_context(s, lambda w: shared.get(w.key, {})) for s in sources], judge, adjustments, repeats
-    )
+    sources = [with_context(source, lambda work: shared.get(work.key, {})) for source in sources]
+    return MatchedVersions([Assignment(source, judge, repeats) for source in sources], adjustments)
+
+
+def can_retry(evaluation: Evaluation) -> bool:
+    return evaluation.origin == "judged" and evaluation.results.coverage().errors > 0
+
+
+def retry_of(evaluation: Evaluation, source: Source) -> Assignment:
+    """Judging it again asks only for the verdicts that failed."""
+    return Assignment(as_judged_in(source, evaluation), evaluation.judge, evaluation.repeats)
 
 
 def with_context(source: Source, values_for: Callable[[Work], Mapping[str, str]]) -> Source:
@@ -117,34 +137,40 @@ def as_judged_in(source: Source, evaluation: Evaluation) -> Source:
     return with_context(source, lambda work: given.get(work.key, {}))
 
 
-def estimate_matched(store: Store, matched: MatchedVersions) -> Estimate:
-    provider = provider_for(matched.judge, store)
-    identity = provider.identity
-    plans = [
-        Plan(matched.judge, source.works, identity, matched.repeats)
-        for source in matched.sources
-        if not _reusable(store, source, matched, identity)
-    ]
-    return Batch(
-        provider, {key: request for plan in plans for key, request in plan.requests.items()}
-    ).estimate()
+def estimates_for(store: Store, assignments: Sequence[Assignment]) -> list[tuple[Estimate, Provider]]:
+    """One for each model."""
+    batches: dict[str, Batch] = {}
+    for each in assignments:
+        provider = provider_for(each.judge, store)
+        requests = dict(batches[provider.model].requests) if provider.model in batches else {}
+        if not _reusable(store, _pinned(store, each)):
+            requests |= Plan(each.judge, each.source.works, provider.identity, each.repeats).requests
+        batches[provider.model] = Batch(provider, requests)
+    return [(batch.estimate(), batch.provider) for batch in batches.values()]
 
 
-def judge_matched(store: Store, matched: MatchedVersions, progress: Progress | None = None) -> list[str]:
-    """Each version's evaluation. One that this judge has already made is used again."""
-    progress = progress or Progress()
-    identity = provider_for(matched.judge, store).identity
-    judge = replace(matched.judge, identity=identity)  # an endpoint could be repointed half-way
-    run_ids = []
-    for source in matched.sources:
+def judge_all(store: Store, assignments: Sequence[Assignment], progress: Progress | None = None) -> list[str]:
+    """Each version's evaluation. One that its judge has already made is used again."""
+    progress, run_ids = progress or Progress(), []
+    # All are pinned first, because an endpoint could be repointed half-way.
+    for each in [_pinned(store, each) for each in assignments]:
         progress.batch, progress.saved = None, 0
-        done = _reusable(store, source, matched, identity)
-        run_ids.append(
-            done.run.id
-            if done
-            else evaluate(store, source, judge, repeats=matched.repeats, progress=progress).run_id
-        )
+        if done := _reusable(store, each):
+            run_ids.append(done.run.id)
+        else:
+            run_ids.append(
+                evaluate(store, each.source, each.judge, repeats=each.repeats, progress=progress).run_id
+            )
     return run_ids
+
+
+def retry_failed(store: Store, evaluations: Sequence[Evaluation], progress: Progress) -> list[str]:
+    """The evaluations' ids, with a new one in place of each that had errors."""
+    failed = {
+        each.run.id: retry_of(each, open_source(store, each.run)) for each in evaluations if can_retry(each)
+    }
+    again = dict(zip(failed, judge_all(store, list(failed.values()), progress), strict=True))
+    return [again.get(each.run.id, each.run.id) for each in evaluations]
 
 
 def find_evaluation(
@@ -167,16 +193,21 @@ def find_evaluation(
     return None
 
 
-def _reusable(
-    store: Store, source: Source, matched: MatchedVersions, identity: ModelIdentity
-) -> Evaluation | None:
+def _pinned(store: Store, assignment: Assignment) -> Assignment:
+    """Tied to the model that answers now."""
+    judge = assignment.judge
+    return assignment._replace(judge=replace(judge, identity=provider_for(judge, store).identity))
+
+
+def _reusable(store: Store, pinned: Assignment) -> Evaluation | None:
     """A whole evaluation by this judge. From one with errors, the good verdicts are taken back."""
-    judge = replace(matched.judge, identity=identity)
+    source, judge, repeats = pinned
 
     def whole(found: Evaluation) -> bool:
-        if not found.results.errors.empty or found.repeats != matched.repeats:
-            recover_replies(found, Plan(judge, source.works, identity, found.repeats))
-            return False
-        return True
+        if found.results.errors.empty and found.repeats == repeats:
+            return True
+        assert judge.identity is not None
+        recover_replies(found, Plan(judge, source.works, judge.identity, found.repeats))
+        return False
 
     return find_evaluation(store, source, judge, whole)

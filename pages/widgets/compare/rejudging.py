@@ -1,17 +1,27 @@
-"""One click to judge all the versions alike."""
+"""One click to judge all the versions alike, or to ask again for the verdicts that failed."""
 
 from collections.abc import Sequence
 
 import streamlit as st
 
 from pages.widgets.compare import judges, landing, picking
-from pages.widgets.shared import data, evaluate, state
+from pages.widgets.shared import actions, data, evaluate, state
 from pages.widgets.shared.notices import errors_shown, md
 from sanso.base import settings
+from sanso.base.digests import digest
 from sanso.base.i18n import _
+from sanso.domain.evaluation import Evaluation
 from sanso.domain.runs import Run
-from sanso.workflows.matching import MatchedVersions, estimate_matched, judge_matched, match_versions
-from sanso.workflows.models import Provider, provider_for
+from sanso.workflows.matching import (
+    Assignment,
+    can_retry,
+    estimates_for,
+    judge_all,
+    match_versions,
+    retry_failed,
+    retry_of,
+)
+from sanso.workflows.models import Provider
 from sanso.workflows.spending import Estimate
 
 
@@ -27,20 +37,41 @@ def offer(runs: Sequence[Run], label: str) -> None:
         matched, store = match_versions(sources, picked[1], picking.pair_on(), repeats), state.store()
         for adjustment in matched.adjustments:
             st.caption(md(adjustment))
-        key = store.address, [run.id for run in runs], picked[0], picking.pair_on(), data.epoch()
-        estimate, provider = _estimate(matched, key)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            clicked = st.button(label, type="primary", icon=":material/balance:")
-            st.caption(md(evaluate.estimate_text(estimate, provider)))
-        if clicked:
-            landing.start(
-                _("Judge alike"),
-                sources[0].run.id,
-                lambda progress: (judge_matched(store, matched, progress), matched.adjustments),
-            )
-            st.rerun()
+        key = [run.id for run in runs], picked[0], picking.pair_on()
+        _button(
+            label,
+            matched.assignments,
+            key,
+            lambda progress: (judge_all(store, matched.assignments, progress), matched.adjustments),
+        )
+
+
+def offer_retry(evaluations: Sequence[Evaluation]) -> None:
+    failed, store = list(filter(can_retry, evaluations)), state.store()
+    if not failed or settings.read_only() or landing.is_running():
+        return
+    with errors_shown():
+        _button(
+            _("Retry failed"),
+            [retry_of(each, data.source(each.run)) for each in failed],
+            [each.run.id for each in evaluations],
+            lambda progress: (retry_failed(store, evaluations, progress), []),
+        )
+
+
+def _button(label: str, assignments: Sequence[Assignment], key: object, work: landing.Work) -> None:
+    """`key` says what is judged, and by whom."""
+    costs = _estimates(assignments, (state.store().address, key, data.epoch()))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        actions.button(
+            label,
+            lambda: landing.start(label, assignments[0].source.run.id, work),
+            on=digest(key),
+            type="primary",
+        )
+        st.caption(md(" + ".join(evaluate.estimate_text(*cost) for cost in costs)))
 
 
 @st.cache_resource(ttl=60, max_entries=4, show_spinner=False)
-def _estimate(_matched: MatchedVersions, key: object) -> tuple[Estimate, Provider]:
-    return estimate_matched(state.store(), _matched), provider_for(_matched.judge, state.store())
+def _estimates(_assignments: Sequence[Assignment], key: object) -> list[tuple[Estimate, Provider]]:
+    return estimates_for(state.store(), _assignments)

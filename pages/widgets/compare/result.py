@@ -1,21 +1,28 @@
 """A comparison's three layers, its pairs and its prompts."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from pages.widgets.shared import controls, data, frozen, reader, state, view
 from pages.widgets.shared.notices import md
 from sanso.analysis.comparison import Comparison
 from sanso.analysis.differences import seen_by
+from sanso.analysis.intervals import FEWEST
 from sanso.base.i18n import _
+from sanso.domain.evaluation import Evaluation
 from sanso.domain.pairing import Pair
 from sanso.domain.prompts import Version
-from sanso.domain.rubric import layer_title
-from sanso.views.comparison import charts, markup
+from sanso.domain.rubric import Layer, layer_title
+from sanso.domain.works import Work
+from sanso.views.comparison import charts, markup, works
 from sanso.views.scores.reading import fields
+from sanso.views.shared.elements import work_name
 from sanso.workflows.browsing import Store
 from sanso.workflows.comparison import prompt_versions
 
 _PAGE = 15
+_WORKS = 20
 
 
 def pick(comparisons: list[Comparison]) -> Comparison:
@@ -48,7 +55,7 @@ def draw(comparison: Comparison) -> None:
     alone = len(pairing.only_before) + len(pairing.only_after)
     offered = [
         (_quality, layer_title("quality"), comparison.criteria),
-        (_requirements, layer_title("requirement"), len(comparison.failures[1].columns)),
+        (_requirements, layer_title("requirement"), comparison.requirements.names),
         (_diagnostics, layer_title("diagnostic"), comparison.diagnostics),
         (_pairs, _("Pairs"), pairing.pairs),
         (_prompts, _("Prompt"), not comparison.same_works),
@@ -63,36 +70,67 @@ def draw(comparison: Comparison) -> None:
 
 
 def _quality(comparison: Comparison) -> None:
-    left, right = st.columns([2, 3], gap="medium")
-    with left:
-        view.chart(charts.change_plot(comparison), "quality-change")
-    with right:
-        view.html(markup.change_table(comparison), "quality-table")
-        st.caption(
-            _("Each criterion's word allows for testing many at once, so it is stricter than its interval.")
-        )
     pairs = len(comparison.pairing.pairs) if comparison.is_paired else 0
-    if not 0 < pairs <= charts.MOST_ROWS:
-        view.chart(charts.version_histogram(comparison), "quality-means")
-    if pairs:
+    few = comparison.quality.n < FEWEST
+    if few:
+        _works(comparison)
+    _changes(comparison, "quality")
+    if few:
+        return
+    st.caption(
+        _("Each criterion's word allows for testing many at once, so it is stricter than its interval.")
+    )
+    if not 0 < pairs <= _WORKS:
+        for number, histogram in enumerate(charts.version_histograms(comparison)):
+            view.chart(histogram, f"quality-means-{number}")
+    _works(comparison)
+
+
+def _works(comparison: Comparison) -> None:
+    if comparison.same_works:  # `same_works` has shown them above
+        return
+    if comparison.is_paired:
         st.markdown("**" + _("Scores per work, the largest change first") + "**")
-        rows = controls.page_of(pairs, charts.MOST_ROWS, "pair-bars")
-        view.chart(charts.pair_bars(comparison, rows), "pair-bars", reader.open_work)
+        _works_table(works.of_pairs(comparison), "pair-scores")
+    elif comparison.quality.n < FEWEST:
+        _works_table(works.one_by_one(comparison, comparison.works), "all-works", openable=False)
+
+
+def same_works(evaluations: Sequence[Evaluation]) -> None:
+    st.subheader(_("The same works under each judge"))
+    _works_table(works.of_same_works(evaluations), "same-works")
+
+
+def _works_table(found: works.WorksTable, key: str, openable: bool = True) -> None:
+    shown = found.part(controls.page_of(len(found.lines), _WORKS, key))
+
+    def name_of(work: Work) -> object:
+        return work_name(work) if openable and not work.reference else works.plain_name(work)
+
+    view.html(works.as_html(shown, name_of), key, reader.open_work)
 
 
 def _requirements(comparison: Comparison) -> None:
     view.html(markup.requirement_table(comparison), "requirement-table")
-    flips = comparison.flips[controls.page_of(len(comparison.flips), _PAGE, "flips")]
-    view.html(markup.flip_cards(comparison, flips), "flips", reader.open_work)
+    flips = comparison.requirements.flips
+    shown = flips[controls.page_of(len(flips), _PAGE, "flips")]
+    view.html(markup.flip_cards(comparison, shown), "flips", reader.open_work)
 
 
 def _diagnostics(comparison: Comparison) -> None:
     st.caption(_("Shifts in style. Neither direction is better."))
-    left, right = st.columns([2, 3], gap="medium")
-    with left:
-        view.chart(charts.change_plot(comparison, "diagnostic"), "diagnostic-change")
-    with right:
-        view.html(markup.change_table(comparison, "diagnostic"), "diagnostic-table")
+    _changes(comparison, "diagnostic")
+
+
+def _changes(comparison: Comparison, layer: Layer) -> None:
+    table = st.container()
+    if plots := charts.change_plots(comparison, layer):
+        left, table = st.columns([2, 3], gap="medium")
+        with left:
+            for number, plot in enumerate(plots):
+                view.chart(plot, f"{layer}-change-{number}")
+    with table:
+        view.html(markup.change_table(comparison, layer), f"{layer}-table")
 
 
 def _pairs(comparison: Comparison) -> None:
@@ -131,7 +169,7 @@ def _pair_dialog(comparison: Comparison) -> None:
 
 
 def _pair_with(comparison: Comparison, key: str | None) -> Pair | None:
-    return next((pair for pair in comparison.pairing.pairs if pair.after[0].key == key), None)
+    return next((pair for pair in comparison.pairing.pairs if key in [work.key for work in pair.after]), None)
 
 
 def _prompts(comparison: Comparison) -> None:
@@ -144,8 +182,8 @@ def _judges(comparison: Comparison) -> None:
 
 
 def _unpaired(comparison: Comparison) -> None:
-    count = len(comparison.pairing.only_before) + len(comparison.pairing.only_after)
-    view.html(markup.unpaired_table(comparison, controls.page_of(count, 2 * _PAGE, "unpaired")), "unpaired")
+    _pairs, *alone = comparison.pairing
+    _works_table(works.one_by_one(comparison, alone), "unpaired", openable=False)
 
 
 @st.cache_resource(max_entries=8, show_spinner=False)

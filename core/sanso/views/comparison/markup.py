@@ -5,32 +5,34 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from sanso.analysis.comparison import Comparison, Flip
+from sanso.analysis.comparison import Comparison
 from sanso.analysis.intervals import Interval
+from sanso.analysis.requirements import Flip
 from sanso.base.i18n import _, ngettext
-from sanso.base.numbers import two_places
+from sanso.domain.evaluation import short_names
 from sanso.domain.pairing import Pair
 from sanso.domain.prompts import Version
 from sanso.domain.rubric import LAYERS, Layer
 from sanso.domain.rubric.diff import Change
+from sanso.domain.scale import Scale
 from sanso.domain.works import Work, count_characters
 from sanso.views.comparison import text as words
+from sanso.views.comparison.notes import notes
 from sanso.views.scores.markup import chip
 from sanso.views.scores.reading import prose, reasons
+from sanso.views.shared import coverage
 from sanso.views.shared.elements import badge, join, muted, pick, table, tag
 from sanso.views.tuning.markup import change_list, text_diff
 
 
 def answer(comparison: Comparison) -> Markup:
     """The verdict, its sentence, and what must be known before believing it."""
-    notes = [tag("li", note) for note in words.notes(comparison)]
-    count = sum(comparison.new_failures.values()) if comparison.can_name_winner else 0
-    failures = ngettext("{n} new requirement failure", "{n} new requirement failures", count)
+    items = [tag("li", note) for note in notes(comparison)]
     return tag(
         "div",
-        tag("div", tag("strong", words.title(comparison)), badge(failures, "warn") if count else None),
+        tag("div", tag("strong", words.title(comparison)), _warnings(comparison)),
         tag("p", words.sentence(comparison)),
-        tag("ul", *notes, css="muted") if notes else None,
+        tag("ul", *items, css="muted") if items else None,
         css=f"answer {comparison.verdict}",
     )
 
@@ -56,48 +58,50 @@ def difference_list(comparison: Comparison) -> Markup:
 
 def overview_table(comparisons: Sequence[Comparison]) -> Markup:
     """Several versions against one baseline, each a button that opens it."""
+    _baseline, *names = short_names([comparisons[0].before, *(each.after for each in comparisons)])
     rows = [
         [
-            pick(each.after.run.name, version=each.after.run.id),
-            *_figures(each.quality),
-            sum(each.new_failures.values()) if each.can_name_winner else "–",
-            words.title(each),
+            pick(name, version=each.after.run.id),
+            *_figures(each.quality, each.scale),
+            join([words.title(each), _warnings(each)]),
         ]
-        for each in comparisons
+        for name, each in zip(names, comparisons, strict=True)
     ]
-    return table([_("Version"), *_header(_("Baseline"), _("Mean")), _("New failures"), ""], rows, "changes")
+    return table([_("Version"), *_header(_("Baseline"), _("Mean")), ""], rows, "changes")
 
 
 def change_table(comparison: Comparison, layer: Layer = "quality") -> Markup:
     """Each criterion's means, change, interval and n. Diagnostics are described, never graded."""
 
     def said(change: Interval) -> object:
+        word = words.finding(comparison, layer, change)
         if layer == "quality" and comparison.can_name_winner:
-            outcome = comparison.outcome(change)
-            return badge(words.outcome_text(outcome), outcome)
-        return {1: _("higher"), -1: _("lower"), 0: muted(_("no clear shift"))}[change.direction]
+            return badge(word, comparison.outcome(change))
+        return word if change.direction else muted(word)
 
-    changes = comparison.criteria if layer == "quality" else comparison.diagnostics
-    rows: list[tuple[object, Interval]] = [(comparison.after.rubric.label(n), c) for n, c in changes.items()]
-    if layer == "quality":
-        rows.insert(0, (tag("b", _("Overall")), comparison.quality))
-    cells = ([label, *_figures(change), said(change)] for label, change in rows)
+    cells = (
+        [row.label if row.name else tag("b", row.label), *_figures(row.change, scale), said(row.change)]
+        for scale, rows in words.rows_by_scale(comparison, layer).items()
+        for row in rows
+    )
     return table(["", *_header(*comparison.names), ""], cells, "changes")
 
 
 def requirement_table(comparison: Comparison) -> Markup:
-    """For each requirement: the works that fail it in each version, and the pairs that flipped."""
-    rows = []
-    for name in comparison.failures[1].columns:
-        counts = [
-            _("{part:,} of {whole:,}", part=int(grid[name].sum()), whole=grid[name].count())
-            for grid in comparison.failures
+    """For each requirement: how each version's works fare, and the pairs that flipped."""
+    requirements, rows = comparison.requirements, []
+    for name in requirements.names:
+        sides = [
+            join([coverage.passes(side[name]), tag("div", muted(coverage.shortfall(side[name])))])
+            for side in requirements.outcomes
         ]
-        broke = [flip.broke for flip in comparison.flips if flip.criterion == name]
-        flipped = [broke.count(True), broke.count(False)] if comparison.is_paired else ["–", "–"]
-        rows.append([_label(comparison, name), *counts, *flipped])
-    failing = [_("With a No: {name}", name=name) for name in comparison.names]
-    return table(["", *failing, _("Turned to No"), _("Turned to Yes")], rows, "changes")
+        broke = [flip.broke for flip in requirements.flips if flip.criterion == name]
+        open_pairs = " + ?" if name in requirements.undecided else ""
+        flipped = [
+            f"{broke.count(way):,}{open_pairs}" if requirements.pairs else "–" for way in (True, False)
+        ]
+        rows.append([words.label_in_both(comparison, name), *sides, *flipped])
+    return table(["", *comparison.names, _("Turned to No"), _("Turned to Yes")], rows, "counts stacked")
 
 
 def flip_cards(comparison: Comparison, flips: Sequence[Flip]) -> Markup:
@@ -106,7 +110,9 @@ def flip_cards(comparison: Comparison, flips: Sequence[Flip]) -> Markup:
         name = pick(flip.pair.label, work=flip.pair.after[0].key, criterion=flip.criterion)
         turn = badge(_("Turned to No"), "warn") if flip.broke else badge(_("Turned to Yes"))
         heading = tag(
-            "header", tag("div", name, " ", muted(_label(comparison, flip.criterion))), tag("div", turn)
+            "header",
+            tag("div", name, " ", muted(words.label_in_both(comparison, flip.criterion))),
+            tag("div", turn),
         )
         cards.append(tag("article", heading, _reasons(comparison, flip.pair, flip.criterion)))
     return join(cards)
@@ -133,7 +139,10 @@ def pair_scores(comparison: Comparison, pair: Pair, opened: str | None = None) -
         before = chip([verdict for work in pair.before for verdict in old[work.key, was]])
         after = chip([verdict for work in pair.after for verdict in new[work.key, name]])
         scores = tag("span", before, " → ", after, css="figure")
-        label, css = tag("span", _label(comparison, name)), "line opened" if name == opened else "line"
+        label, css = (
+            tag("span", words.label_in_both(comparison, name)),
+            "line opened" if name == opened else "line",
+        )
         lines[name] = pick(label, scores, css=css, work=pair.after[0].key, criterion=name)
     if opened is None:
         return join(
@@ -147,7 +156,14 @@ def pair_scores(comparison: Comparison, pair: Pair, opened: str | None = None) -
     if opened not in lines or not explained:
         return join(strips)
     return join(
-        [*strips, tag("article", tag("b", _label(comparison, opened)), _reasons(comparison, pair, opened))]
+        [
+            *strips,
+            tag(
+                "article",
+                tag("b", words.label_in_both(comparison, opened)),
+                _reasons(comparison, pair, opened),
+            ),
+        ]
     )
 
 
@@ -164,18 +180,6 @@ def pair_texts(comparison: Comparison, pair: Pair, criterion: str | None = None)
     return _columns(comparison, (join(side(index, work) for work in pair[index]) for index in (0, 1)))
 
 
-def unpaired_table(comparison: Comparison, rows: slice = slice(None)) -> Markup:
-    pairing = comparison.pairing
-    alone = [(0, work) for work in pairing.only_before] + [(1, work) for work in pairing.only_after]
-    cells = []
-    for side, work in alone[rows]:
-        results = comparison.sides[side].results
-        mean, answers = results.quality.loc[work.key, "mean"], results.grids["requirement"].loc[work.key]
-        failed = ", ".join(results.rubric.label(str(name)) for name, share in answers.items() if share < 1)
-        cells.append([work.label, comparison.names[side], _number(mean), failed or "–"])
-    return table([_("Work"), _("Only in"), _("Quality mean"), _("Fails")], cells)
-
-
 def prompt_diff(before: Sequence[Version], after: Sequence[Version]) -> Markup:
     if not (before and after):
         return muted(_("These runs are not both linked to a prompt in MLflow's prompt registry."))
@@ -188,9 +192,11 @@ def prompt_diff(before: Sequence[Version], after: Sequence[Version]) -> Markup:
 def _reasons(comparison: Comparison, pair: Pair, name: str) -> Markup:
     def side(index: int, criterion: str) -> Markup:
         cells = comparison.sides[index].results.cells([work.key for work in pair[index]])
+        if criterion not in comparison.sides[index].rubric.layers:
+            return muted(_("No length limit."))
         return join(reasons(cells[work.key, criterion], work.text, quotes=False) for work in pair[index])
 
-    return _columns(comparison, [side(0, comparison.earlier_names[name]), side(1, name)])
+    return _columns(comparison, [side(0, comparison.earlier_names.get(name, name)), side(1, name)])
 
 
 def _columns(comparison: Comparison, sides: Iterable[Markup]) -> Markup:
@@ -198,29 +204,20 @@ def _columns(comparison: Comparison, sides: Iterable[Markup]) -> Markup:
     return tag("div", *(tag("div", tag("h5", name), side) for name, side in named), css="pair")
 
 
-def _label(comparison: Comparison, name: str) -> str:
-    was, now = (
-        comparison.before.rubric.label(comparison.earlier_names[name]),
-        comparison.after.rubric.label(name),
-    )
-    return now if was == now else f"{was} → {now}"
+def _warnings(comparison: Comparison) -> Markup:
+    return join(badge(text, "warn") for text in words.warnings(comparison))
 
 
 def _header(before: str, after: str) -> list[str]:
     return [before, after, _("Change"), _("95% interval"), "n"]
 
 
-def _figures(change: Interval) -> list[Markup]:
-    n = " / ".join(f"{size:,}" for size in change.sizes or [change.n])
+def _figures(change: Interval, scale: Scale) -> list[Markup]:
     texts = (
-        _number(change.before),
-        _number(change.after),
-        words.signed(change.delta),
-        words.range_text(change),
-        n,
+        words.level(change.before, scale),
+        words.level(change.after, scale),
+        words.signed(change.delta, scale),
+        words.range_text(change, scale),
+        " / ".join(f"{size:,}" for size in change.sizes or [change.n]),
     )
     return [tag("span", text, css="figure") for text in texts]
-
-
-def _number(value: object) -> str:
-    return two_places(value) if isinstance(value, float) and not math.isnan(value) else "–"

@@ -1,24 +1,61 @@
-"""A comparison in plain words."""
+"""A comparison's answer in plain words."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from sanso.analysis.comparison import Comparison, ComparisonVerdict
+from sanso.analysis.differences import version_fields_seen
 from sanso.analysis.intervals import FEWEST, Interval, works_needed
 from sanso.base.i18n import _, ngettext
 from sanso.base.numbers import two_places
+from sanso.domain.rubric import Layer
+from sanso.domain.scale import YES_NO, Scale
 
-NOTABLY_LONGER = 1.1
+
+class Row(NamedTuple):
+    """One line of a table or a plot of changes."""
+
+    name: str
+    """As the rubric has it. Empty for the mean of the lines below."""
+    label: str
+    change: Interval
 
 
-def signed(number: float | None) -> str:
+def rows_by_scale(comparison: Comparison, layer: Layer) -> dict[Scale, list[Row]]:
+    """A label's share of the works is on `YES_NO`."""
+    rubric = comparison.after.rubric
+    if layer == "quality":
+        return {
+            scale: [
+                Row("", _("Overall") + _on(comparison, scale), comparison.overall[scale]),
+                *(Row(name, rubric.label(name), comparison.criteria[name]) for name in names),
+            ]
+            for scale, names in comparison.quality_scales.items()
+        }
+    rows: dict[Scale, list[Row]] = {}
+    for (name, label), change in comparison.diagnostics.items():
+        scale, suffix = (rubric.scales[name], "") if label is None else (YES_NO, f": {label}")
+        rows.setdefault(scale, []).append(Row(name + suffix, rubric.label(name) + suffix, change))
+    return rows
+
+
+def level(number: float | None, scale: Scale | None = None) -> str:
     if number is None:
         return "–"
-    size = two_places(abs(number))
-    return size if size == "0.00" else ("+" if number > 0 else "−") + size
+    return f"{number:.0%}" if scale == YES_NO else two_places(number)
 
 
-def range_text(change: Interval) -> str:
-    return (
-        "–" if change.low is None else _("{low} to {high}", low=signed(change.low), high=signed(change.high))
-    )
+def signed(number: float | None, scale: Scale | None = None) -> str:
+    if number is None:
+        return "–"
+    size = level(abs(number), scale)
+    return size if size == level(0, scale) else ("+" if number > 0 else "−") + size
+
+
+def range_text(change: Interval, scale: Scale | None = None) -> str:
+    if change.low is None:
+        return "–"
+    return _("{low} to {high}", low=signed(change.low, scale), high=signed(change.high, scale))
 
 
 def count_text(change: Interval) -> str:
@@ -27,8 +64,17 @@ def count_text(change: Interval) -> str:
     return ngettext("{n} pair", "{n} pairs", change.n)
 
 
-def outcome_text(outcome: ComparisonVerdict) -> str:
-    return {"better": _("better"), "worse": _("worse"), "unclear": _("unclear")}[outcome]
+def finding(comparison: Comparison, layer: Layer, change: Interval) -> str:
+    """One change in a word. Only a change in the writing's quality is better or worse."""
+    if not change.n:
+        return _("no scores")
+    if layer == "quality" and comparison.can_name_winner:
+        return {"better": _("better"), "worse": _("worse"), "unclear": _("unclear")}[
+            comparison.outcome(change)
+        ]
+    if change.n < FEWEST:
+        return _("too few to tell")
+    return {1: _("higher"), -1: _("lower"), 0: _("no clear shift")}[change.direction]
 
 
 def title(comparison: Comparison) -> str:
@@ -41,119 +87,123 @@ def title(comparison: Comparison) -> str:
     return _("Length experiment: {verdict}", verdict=verdict) if comparison.kind == "length" else verdict
 
 
+def warnings(comparison: Comparison) -> list[str]:
+    """What must stand beside the title, however good that is."""
+    found, requirements = [], comparison.requirements
+    if comparison.can_name_winner and (count := sum(requirements.new_failures.values())):
+        found.append(ngettext("{n} new requirement failure", "{n} new requirement failures", count))
+    if count := len(requirements.undecided):
+        found.append(ngettext("{n} requirement undecided", "{n} requirements undecided", count))
+    return found
+
+
 def sentence(comparison: Comparison) -> str:
-    """The answer, with any new requirement failures."""
-    names = dict(zip(("before", "after"), comparison.names, strict=True))
+    """The answer, and what became of the requirements."""
     if comparison.kind == "refused":
-        return _("{before} and {after} were not judged alike, so no winner is named.", **names)
-    change = comparison.quality
-    figures = _("{delta} over {count}", delta=signed(change.delta), count=count_text(change))
-    if change.low is not None:
-        figures = _("{figures} (95% interval {range})", figures=figures, range=range_text(change))
-    values = names | {"figures": figures}
-    if comparison.same_works:
-        parts = [_("These are the same works, so this shows a change in judging, not in writing.")]
-        return " ".join(parts + [_("Quality scores moved by {figures}.", **values)] * bool(change.n))
-    if not change.n:
-        parts = [_("It is unclear which is better: there are no quality scores to compare.")]
-    elif comparison.verdict == "better":
-        parts = [_("{after} is better than {before}: quality changed by {figures}.", **values)]
-    elif comparison.verdict == "worse":
-        parts = [_("{after} is worse than {before}: quality changed by {figures}.", **values)]
+        parts = _refusal(comparison)
+    elif comparison.same_works:
+        parts = [*_rejudged(comparison), _undecided(comparison)]
     else:
-        unclear = _("It is unclear whether {after} beats {before}: quality changed by {figures}.", **values)
-        thin = change.n >= FEWEST and change.p == 1 and (change.low or 0) * (change.high or 0) > 0
-        parts = [unclear, _("Too few pairs moved to trust that.") * thin, _what_it_would_take(comparison)]
-    return " ".join(filter(None, [*parts, _failures(comparison)]))
+        parts = [*_quality(comparison), _failures(comparison), _undecided(comparison)]
+    return " ".join(filter(None, parts))
 
 
-def notes(comparison: Comparison) -> list[str]:
-    """What a reader must know before believing the sentence."""
-    if comparison.kind == "refused":
-        return []
-    pairing, found = comparison.pairing, list(comparison.adjustments)
-    if comparison.kind == "length":
-        old, new = (side.rubric.checks.max_characters or _("none") for side in comparison.sides)
-        found.append(
-            _("The length limit went from {old} to {new}. Each is held to its own.", old=old, new=new)
-        )
-    if not comparison.is_paired:
-        found.append(
-            _(
-                "Fewer than two inputs are shared, so this is Welch's interval over all works. "
-                "If they do answer the same inputs, name the fields to pair on."
-            )
-        )
-    elif alone := len(pairing.only_before) + len(pairing.only_after):
-        found.append(
-            ngettext(
-                "{n} work has no partner, and is left out of the change.",
-                "{n} works have no partner, and are left out of the change.",
-                alone,
-            )
-        )
-    if errors := error_count(comparison):
-        found.append(
-            ngettext(
-                "{n} verdict is an error, and is left out.",
-                "{n} verdicts are errors, and are left out.",
-                errors,
-            )
-        )
-    if any(side.unusable for side in comparison.sides):
-        old_count, new_count = (side.unusable for side in comparison.sides)
-        found.append(
-            _(
-                "Failed or unreadable traces are left out: {old:,} before, and {new:,} after.",
-                old=old_count,
-                new=new_count,
-            )
-        )
-    if comparison.before.repeats != comparison.after.repeats:
-        found.append(_("The repeats differ, and the side with more has more chances of a No."))
-    if comparison.rivals > 1:
-        found.append(
-            _("The verdict allows for comparing {n} versions with one baseline.", n=comparison.rivals)
-        )
-    return [*found, *filter(None, [length_note(comparison)])]
+def _refusal(comparison: Comparison) -> list[str]:
+    before, after = comparison.names
+    parts = [
+        _("{before} and {after} were not judged alike, so no winner is named.", before=before, after=after)
+    ]
+    if names := version_fields_seen(*comparison.sides):
+        parts.append(_("The judge could tell the versions apart by: {names}.", names=_(", ").join(names)))
+    return parts
 
 
-def error_count(comparison: Comparison) -> int:
-    return sum(int(side.results.errors["work"].isin(side.results.counted).sum()) for side in comparison.sides)
+def _rejudged(comparison: Comparison) -> list[str]:
+    if comparison.differences:
+        parts = [_("These are the same works, so this shows a change in judging, not in writing.")]
+    else:
+        parts = [_("These are the same works, and no difference between the judges is on record.")]
+    if comparison.quality.n:
+        parts.append(_("Quality scores moved by {figures}.", figures=_figures(comparison)))
+    return parts
 
 
-def length_note(comparison: Comparison) -> str:
-    """Judges tend to favour length, so a version that is simply longer is pointed out."""
-    lengths = comparison.length.before or 0, comparison.length.after or 0
-    if not min(lengths) or max(lengths) / min(lengths) < NOTABLY_LONGER:
-        return ""
-    return _(
-        "{name} is {share:.0%} longer ({long:,.0f} characters to {short:,.0f}). Judges often favour length.",
-        name=comparison.names[lengths[1] > lengths[0]],
-        share=max(lengths) / min(lengths) - 1,
-        long=max(lengths),
-        short=min(lengths),
-    )
+def _quality(comparison: Comparison) -> list[str]:
+    change = comparison.quality
+    if not change.n:
+        return [_("It is unclear which is better: there are no quality scores to compare.")]
+    before, after = comparison.names
+    answers: dict[ComparisonVerdict, str] = {
+        "better": _("{after} is better than {before}: quality changed by {figures}."),
+        "worse": _("{after} is worse than {before}: quality changed by {figures}."),
+        "unclear": _("It is unclear whether {after} beats {before}: quality changed by {figures}."),
+    }
+    parts = [answers[comparison.verdict].format(before=before, after=after, figures=_figures(comparison))]
+    if comparison.verdict != "unclear":
+        return parts
+    if any(each.direction for each in comparison.overall.values()):
+        return [*parts, _("It rose on one scale and fell on another.")]
+    if change.n >= FEWEST and change.p == 1 and (change.low or 0) * (change.high or 0) > 0:
+        parts.append(_("Too few pairs moved to trust that."))
+    return [*parts, _what_it_would_take(comparison)]
+
+
+def _figures(comparison: Comparison) -> str:
+    texts = []
+    for scale, change in comparison.overall.items():
+        text = _("{delta} over {count}", delta=signed(change.delta), count=count_text(change))
+        if change.low is not None:
+            text = _("{figures} (95% interval {range})", figures=text, range=range_text(change))
+        if change.n:
+            texts.append(text + _on(comparison, scale))
+    return _("; ").join(texts)
+
+
+def _on(comparison: Comparison, scale: Scale) -> str:
+    """Names the scale where there are several."""
+    return _(" on the scale {scale}", scale=scale.describe()) if len(comparison.overall) > 1 else ""
 
 
 def _what_it_would_take(comparison: Comparison) -> str:
-    change = comparison.quality
-    needed = works_needed(change, comparison.alpha)
-    if needed and needed[0] > FEWEST:
+    if needed := works_needed(comparison.quality, comparison.scale.span, comparison.alpha):
         return _(
             "It would take about {n:,} works per version to show a change of {size}.",
             n=needed[0],
             size=two_places(needed[1]),
         )
-    if change.n < FEWEST:
-        return _("It would take at least {n} works per version to tell.", n=FEWEST)
-    return _("No mean moved at all, so more works are unlikely to tell them apart.")
+    if comparison.quality.n >= FEWEST:
+        return _("No mean moved at all, so more works are unlikely to tell them apart.")
+    if comparison.is_paired:
+        return _("A verdict takes at least {n} pairs with scores on both sides.", n=FEWEST)
+    return _("A verdict takes at least {n} scored works on each side.", n=FEWEST)
 
 
 def _failures(comparison: Comparison) -> str:
-    rubric = comparison.after.rubric
-    failed = [f"{rubric.label(name)} ({count:,})" for name, count in comparison.new_failures.items()]
-    if failed:
-        return _("New requirement failures: {names}.", names=", ".join(failed))
-    decided = all(grid.notna().any(axis=None) for grid in comparison.failures)
-    return _("No requirement newly fails.") if decided else ""
+    requirements = comparison.requirements
+    if requirements.new_failures:
+        return _("New requirement failures: {names}.", names=_counted(comparison, requirements.new_failures))
+    if requirements.undecided or not requirements.any_checked:
+        return ""
+    if not requirements.has_unpaired_failure:
+        return _("No requirement newly fails.")
+    if comparison.is_paired:
+        return _("No pair newly fails a requirement, but some works without a partner fail one.")
+    return _("No requirement's failures rose by more than chance would explain.")
+
+
+def _undecided(comparison: Comparison) -> str:
+    if not (undecided := comparison.requirements.undecided):
+        return ""
+    return _("Undecided for lack of a verdict: {names}.", names=_counted(comparison, undecided))
+
+
+def label_in_both(comparison: Comparison, name: str) -> str:
+    """With what it was before, if that differs: another length limit, say."""
+    old, new = comparison.before.rubric, comparison.after.rubric
+    if name == comparison.lone_limit:
+        return (new if name in new.layers else old).label(name)
+    return " → ".join(dict.fromkeys([old.label(comparison.earlier_names[name]), new.label(name)]))
+
+
+def _counted(comparison: Comparison, counts: Mapping[str, int]) -> str:
+    return _(", ").join(f"{comparison.after.rubric.label(name)} ({n:,})" for name, n in counts.items())

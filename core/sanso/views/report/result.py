@@ -10,6 +10,7 @@ from sanso.base.numbers import two_places
 from sanso.domain.results import Results
 from sanso.domain.verdicts import SCALE
 from sanso.views.comparison import text as words
+from sanso.views.comparison.notes import notes as comparison_notes
 from sanso.views.report import parts, trust
 from sanso.views.report.contents import Contents
 from sanso.views.shared import coverage
@@ -40,9 +41,7 @@ def opening(contents: Contents) -> Markup:
 
 
 def _compared(comparison: Comparison) -> Markup:
-    notes = words.notes(comparison)
-    count = sum(comparison.new_failures.values()) if comparison.can_name_winner else 0
-    failures = ngettext("{n} new requirement failure", "{n} new requirement failures", count)
+    notes = comparison_notes(comparison)
     change, ruler = comparison.quality, None
     if change.before is not None and change.after is not None:  # a refused comparison has neither
         ruler = _ruler(change.after, change.before, change.after, earlier=change.before)
@@ -50,7 +49,7 @@ def _compared(comparison: Comparison) -> Markup:
         notes.append(_("The 95% interval is the range in which the true change plausibly lies."))
     return join([
         tag("h1", words.title(comparison), css=f"verdict {comparison.verdict}"),
-        tag("p", "⚠ ", failures, css="warning") if count else None,
+        *(tag("p", "⚠ ", text, css="warning") for text in words.warnings(comparison)),
         tag("p", words.sentence(comparison), css="sentence"),
         ruler,
         parts.bullets(*notes, css="notes"),

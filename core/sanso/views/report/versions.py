@@ -3,16 +3,20 @@
 from markupsafe import Markup
 
 from sanso.analysis.comparison import Comparison
+from sanso.analysis.intervals import FEWEST
 from sanso.base.i18n import _
 from sanso.base.numbers import two_places
 from sanso.domain.rubric import layer_title
-from sanso.views.comparison import charts
+from sanso.views.comparison import charts, works
 from sanso.views.comparison import markup as tables
 from sanso.views.comparison import text as words
 from sanso.views.report import parts
+from sanso.views.report.contents import with_titles
+from sanso.views.scores.markup import out_of
 from sanso.views.shared.elements import join, muted, tag
 
 MOST_DIFFERENCES = 12
+MOST_WORKS = 20
 
 
 def section(comparison: Comparison) -> Markup:
@@ -24,8 +28,12 @@ def section(comparison: Comparison) -> Markup:
         )
     before, after = comparison.names
     lead = _("Each change is {after} minus {before}.", before=before, after=after)
-    blocks = [_quality(comparison), _differences(comparison) if comparison.kind == "judge" else None]
-    if len(comparison.failures[1].columns):
+    blocks = [
+        _quality(comparison),
+        _works(comparison),
+        _differences(comparison) if comparison.kind == "judge" else None,
+    ]
+    if comparison.requirements.names:
         blocks.append(parts.block(layer_title("requirement"), "", tables.requirement_table(comparison)))
     if comparison.diagnostics:
         blocks.append(parts.folded(_("Changes in traits"), tables.change_table(comparison, "diagnostic")))
@@ -37,20 +45,30 @@ def _quality(comparison: Comparison) -> Markup | None:
     if change.before is None or change.after is None:
         return None
     cards = [
-        _card(name, two_places(mean), _("Quality mean"))
+        _card(name, two_places(mean) + out_of(comparison.scale), _("Quality mean"))
         for name, mean in zip(comparison.names, (change.before, change.after), strict=True)
     ]
     cards.append(_card(_("Change"), words.signed(change.delta), words.count_text(change)))
-    title = _("Change by criterion")
+    title, table = _("Change by criterion"), tables.change_table(comparison)
+    plots = [parts.chart(plot, title) for plot in charts.change_plots(comparison)]
+    if not plots:
+        return join([tag("div", *cards, css="cards"), parts.folded(title, table)])
+    key = _("A filled dot is a change beyond chance. A hollow dot could be chance.")
     return join([
         tag("div", *cards, css="cards"),
-        parts.block(
-            title,
-            _("A filled dot is a change beyond chance. A hollow dot could be chance."),
-            parts.chart(charts.change_plot(comparison), title),
-        ),
-        parts.folded(_("The figures behind the chart"), tables.change_table(comparison)),
+        parts.block(title, key, *plots),
+        parts.folded(_("The figures behind the chart"), table),
     ])  # fmt: skip
+
+
+def _works(comparison: Comparison) -> Markup | None:
+    """Where they are few enough to be read one by one."""
+    found = works.of_same_works(comparison.sides) if comparison.same_works else works.of_pairs(comparison)
+    if not 0 < len(found.lines) <= (MOST_WORKS if comparison.same_works else FEWEST - 1):
+        return None
+    titled = {work.key: work for side in comparison.sides for work in with_titles(side).works}
+    table = works.as_html(found, lambda work: works.plain_name(titled[work.key]))
+    return parts.block(_("Scores per work"), "", table)
 
 
 def _card(title: str, figure: str, note: str) -> Markup:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from statistics import fmean, mode
 
+import pandas as pd
 from markupsafe import Markup
 
 from sanso.base.i18n import _, ngettext
@@ -43,19 +44,27 @@ def chip(verdicts: Sequence[Verdict]) -> Markup:
 def criterion_bar(results: Results, name: str) -> Markup:
     """How many of the works that count got each of a criterion's values. Undecided ones have a piece too."""
     layer, scale = results.rubric.layers[name], results.rubric.scales[name]
-    if layer == "requirement":
-        found = results.outcomes.loc[results.counted, name].value_counts()
-        pieces = [
-            ("requirement-yes", _("Yes"), found.get("pass", 0)),
-            ("requirement-no", _("No"), found.get("fail", 0)),
-            ("undecided", _("undecided"), found.get("undecided", 0)),
-        ]
-    else:
-        counts = layers.distribution(results.grids[layer].loc[results.counted, [name]].T, scale).iloc[0]
-        pieces = [
-            (palette.css_class(layer, scale, each.score), each.text, counts[each.column])
-            for each in layers.bins(scale)
-        ]
+    if layer != "requirement":
+        return distribution_bar(layer, scale, results.grids[layer].loc[results.counted, name])
+    found = results.outcomes.loc[results.counted, name].value_counts()
+    return _shares([
+        ("requirement-yes", _("Yes"), found.get("pass", 0)),
+        ("requirement-no", _("No"), found.get("fail", 0)),
+        ("undecided", _("undecided"), found.get("undecided", 0)),
+    ])  # fmt: skip
+
+
+def distribution_bar(layer: Layer, scale: Scale, scores: "pd.Series[float]") -> Markup:
+    """How many of the scores fall on each part of the scale."""
+    counts = layers.distribution(scores.to_frame().T, scale).iloc[0]
+    return _shares([
+        (palette.css_class(layer, scale, each.score), each.text, counts[each.column])
+        for each in layers.bins(scale)
+    ])  # fmt: skip
+
+
+def _shares(pieces: Sequence[tuple[str, str, int]]) -> Markup:
+    """Each piece is its class, its text and its count."""
     drawn = (
         tag("span", tag("span", text), tag("span", times), css=css, style=f"flex:{count}", title=text + times)
         for css, text, count in pieces

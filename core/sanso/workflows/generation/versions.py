@@ -34,7 +34,7 @@ from sanso.workflows.evaluation import require_repeats
 from sanso.workflows.generation.messages import messages_for, recovered_inputs
 from sanso.workflows.generation.recipe import Recipe, recipe_of
 from sanso.workflows.generation.writing import write_version
-from sanso.workflows.matching import judge_matched, match_versions
+from sanso.workflows.matching import judge_all, match_versions
 from sanso.workflows.models import provider_for
 from sanso.workflows.works import Source, open_source
 
@@ -204,7 +204,7 @@ def generate(
     runs = sources[0].run.id, sources[1].run.id
     matched = match_versions(sources, judge, repeats=repeats) if judge else None
     try:
-        evaluations = judge_matched(store, matched, progress) if matched else []
+        evaluations = judge_all(store, matched.assignments, progress) if matched else []
     except SansoError as error:
         raise SansoError(
             _("{cause} The generated works are saved as the run {id}.", cause=error, id=runs[1])
