@@ -76,9 +76,9 @@ def mlflow_server(folder, *options, backend=None, **settings):
     return Server(command, port, "/health", folder, environment)
 
 
-def dashboard(home, command=None, **settings):
+def dashboard(home, command=None, port=None, **settings):
     """`streamlit run app.py` from another folder, or `command` with `--port`."""
-    port = free_port()
+    port = port or free_port()
     streamlit = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"), "--server.port", str(port)]
     Path(home).mkdir(parents=True, exist_ok=True)
     environment = clean_environment(SANSO_HOME=str(home), STREAMLIT_SERVER_HEADLESS="true", **settings)

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from sanso.base.errors import SansoError
@@ -23,6 +24,16 @@ def home() -> Path:
             )
         ) from None
     return folder
+
+
+def make_private(file: Path) -> Path:
+    """Create a file for its owner alone, or make it so. SQLite gives its journals the same mode."""
+    with suppress(OSError):  # whatever then opens the file says what is wrong
+        if not file.exists():
+            file.touch(0o600)
+        elif file.stat().st_mode & 0o077:
+            file.chmod(0o600)
+    return file
 
 
 def tracking_uri() -> str | None:

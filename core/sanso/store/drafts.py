@@ -130,7 +130,7 @@ def remember(name: str, value: Any) -> None:
 
 @contextmanager
 def _database() -> Iterator[sqlite3.Connection]:
-    file = settings.home() / "drafts.db"
+    file = settings.make_private(settings.home() / "drafts.db")
     try:
         with closing(sqlite3.connect(file, timeout=10)) as database, database:
             (version,) = database.execute("PRAGMA user_version").fetchone()

@@ -10,6 +10,7 @@ from mlflow.store.db.utils import _get_latest_schema_revision, _initialize_table
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
+from sanso.base.settings import make_private
 
 _LOCK_SECONDS = 600
 
@@ -17,10 +18,10 @@ _LOCK_SECONDS = 600
 def prepare(file: Path) -> None:
     """Bring the store to the installed MLflow's schema, all at once, and keep a copy of what it was."""
     latest = _get_latest_schema_revision()
-    if _revision(file) == latest:
+    if _revision(make_private(file)) == latest:
         return
     # SQLite's lock works on every system, and ends with a process that is killed.
-    with closing(sqlite3.connect(file.with_suffix(".lock"), timeout=_LOCK_SECONDS)) as lock:
+    with closing(sqlite3.connect(make_private(file.with_suffix(".lock")), timeout=_LOCK_SECONDS)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         if (revision := _revision(file)) == latest:  # another process has just done it
             return
@@ -29,7 +30,7 @@ def prepare(file: Path) -> None:
             _copy(file, new)
             _migrate(new)
             if revision:
-                _copy(file, file.with_suffix(f".before-{latest}.db"))
+                _copy(file, make_private(file.with_suffix(f".before-{latest}.db")))
             _copy(new, file)
 
 

@@ -25,6 +25,7 @@ from sanso.store.traces import trace_infos
 
 _PENDING = "sanso.unfinished_import."
 _BATCH = 100
+_LONGEST_IMPORT_MS = 6 * 3600 * 1000
 
 
 @reads
@@ -84,8 +85,14 @@ def save(store: Store, said: Sequence[Rating | Audit]) -> list[Annotation]:
 
 
 @writes
-def save_all(store: Store, run: Run, ratings: Sequence[Rating], progress: Progress) -> None:
-    """All or nothing. Until every rating has been counted, a tag on the run tells readers to skip them."""
+def save_all(
+    store: Store, run: Run, keys: Sequence[str], ratings: Sequence[Rating], progress: Progress
+) -> None:
+    """All or nothing. Until every rating has been counted, a tag on the run tells readers to skip them.
+
+    `keys` are all the works on which an import that was killed may have left ratings.
+    """
+    _remove_leftovers(store, run, keys, {rating.slot for rating in ratings})
     name, now = uuid.uuid4().hex[:12], _now()
     batch, by_work = f"{run.id}/{name}", defaultdict(list)
     for rating in ratings:
@@ -100,7 +107,7 @@ def save_all(store: Store, run: Run, ratings: Sequence[Rating], progress: Progre
             if assessment.metadata.get(IMPORT) == batch
         ]
 
-    store.client.set_tag(run.id, _PENDING + name, "true", synchronous=True)
+    store.client.set_tag(run.id, _PENDING + name, now, synchronous=True)
     try:
         for info in _infos(store, list(by_work)):
             progress.raise_if_cancelled()
@@ -126,6 +133,30 @@ def add_expectation(store: Store, expectation: Expectation) -> Expectation:
 @writes
 def remove_expectation(store: Store, expectation: Expectation) -> None:
     store.tracing.delete_assessment(expectation.work, expectation.id)
+
+
+def _remove_leftovers(store: Store, run: Run, keys: Sequence[str], slots: set[tuple[str, ...]]) -> None:
+    """Those of unfinished imports that this one repeats, or that began too long ago to be still running.
+
+    Their tags stay, so that one which is running after all remains hidden until it fails its count.
+    """
+    began = {
+        f"{run.id}/{tag.removeprefix(_PENDING)}": int(value) if value.isdecimal() else 0
+        for tag, value in store.client.get_run(run.id).data.tags.items()
+        if tag.startswith(_PENDING)
+    }
+    ended = {batch for batch, at in began.items() if _now() - at > _LONGEST_IMPORT_MS}
+    left = defaultdict(list)
+    for info in reader(store).by_id(keys) if began else ():
+        for assessment in info.assessments:
+            if (batch := assessment.metadata.get(IMPORT, "")) in began:
+                left[batch].append((info.trace_id, assessment.assessment_id))
+                said = from_assessment(assessment, info.trace_id, {})
+                if isinstance(said, Rating) and said.slot in slots:
+                    ended.add(batch)
+    for batch in ended:
+        for trace_id, assessment_id in left[batch]:
+            store.tracing.delete_assessment(trace_id, assessment_id)
 
 
 def _add(store: Store, info: Any, assessments: list[Any]) -> None:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from mlflow.entities import RunTag
+from mlflow.exceptions import MlflowException
 
 from sanso.base import settings
 from sanso.base.errors import SansoError
@@ -59,7 +60,12 @@ def ensure_experiment(store: Store, name: str) -> str:
     if experiment is None:
         # MLflow would put the embedded store's artifacts under whatever folder Sanso was started in.
         location = (settings.home() / "artifacts").as_uri() if store.is_embedded else None
-        return str(store.client.create_experiment(name, location))
+        try:
+            return str(store.client.create_experiment(name, location))
+        except MlflowException:
+            # Another import may have created it meanwhile. Each database words that in its own way.
+            if (experiment := store.client.get_experiment_by_name(name)) is None:
+                raise
     if experiment.lifecycle_stage == "deleted":
         raise SansoError(_("The experiment {name} was deleted. Restore it, or use another name.", name=name))
     return str(experiment.experiment_id)

@@ -74,7 +74,7 @@ def save_ratings(store: Store, source: Source, table: Table[Rating], progress: P
     (ratings, skipped), rubric = table, last_rubric(store, source.run)
     stored = {r.slot: (r.value, r.note) for r in Annotations(store, source.run, source.works).ratings}
     if new := [rating for rating in ratings if stored.get(rating.slot) != (rating.value, rating.note)]:
-        save_all(store, source.run, new, progress)
+        save_all(store, source.run, [work.key for work in source.works], new, progress)
     unknown = sorted({rating.criterion for rating in ratings}.difference(rubric.criteria)) if rubric else []
     return ImportedRatings(len(ratings), len(ratings) - len(new), skipped, unknown)
 

@@ -9,13 +9,12 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.widgets.shared import actions, data, notices, preload, state
-from sanso.base import i18n, settings
+from pages.widgets.shared.access import require_access
+from sanso.base import i18n
 from sanso.base.errors import SansoError
-from sanso.base.i18n import _
 from sanso.views.shared.elements import stylesheet
 
 _HERE = Path(__file__).parent
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def begin() -> None:
@@ -34,7 +33,7 @@ def show(sidebar: Callable[[], None], page: Callable[[], None]) -> None:
     st.session_state["dialog-drawn"] = False
     try:
         with body, suppress(data.NothingToShow):
-            _require_access()
+            require_access()
             sidebar()
             page()
     except SansoError as error:
@@ -54,18 +53,6 @@ def _session_language() -> str:
         return "en"
     wanted = st.session_state.get("language") or (st.context.locale or "en")[:2]
     return wanted if wanted in i18n.LANGUAGES else "en"
-
-
-def _require_access() -> None:
-    """Serving other computers takes sign-in or read-only mode, since any visitor could spend the keys."""
-    if st.secrets.load_if_toml_exists() and "auth" in st.secrets:
-        if not st.user.is_logged_in:
-            st.button(_("Sign in"), on_click=st.login, type="primary")
-            raise data.NothingToShow
-    elif st.get_option("server.address") not in _LOOPBACK and not settings.read_only():
-        raise SansoError(
-            _("Sanso is listening for other computers. Set up Streamlit's sign-in, or SANSO_READ_ONLY=1.")
-        )
 
 
 @cache

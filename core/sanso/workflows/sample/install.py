@@ -33,7 +33,7 @@ def install_once(store: Store) -> None:
         for language in reversed(LANGUAGES):
             with speaking(language):
                 _install(store, Sample(language))
-        marker.touch()
+        marker.touch(0o600)
 
 
 def _install(store: Store, sample: Sample) -> None:
