@@ -198,3 +198,57 @@ def test_every_view_draws_and_keeps_text_as_text(topics):
     assert "<img>" not in html
     assert "<img>" not in str([figure["layout"] for figure in drawn])
     assert bool(found.requirements.new_failures) == (topics != ["other"])
+
+
+def labelled(name, scores, topic="t", **options):
+    rows = [{"inputs": {"topic": f"{topic}{i}", "arm": name}, "voice": s} for i, s in enumerate(scores)]
+    return evaluation(name, rows, **options)
+
+
+@pytest.mark.parametrize(
+    ("topic", "summary"), [("t", "arm differs in 8 pairs"), ("u", "arm names the version")]
+)
+def test_a_judge_that_saw_the_versions_name_names_no_winner(topic, summary):
+    seen = {"inputs": ("topic", "arm")}
+    found = compare(labelled("a", LOW, **seen), labelled("b", HIGH, topic, **seen))
+    assert (found.kind, [difference.summary for difference in found.differences]) == ("refused", [summary])
+    assert sentence(found).endswith("The judge could tell the versions apart by: arm.")
+
+
+def test_a_versions_name_that_no_judge_saw_does_not_keep_works_from_pairing():
+    found = compare(labelled("a", LOW), labelled("b", HIGH))
+    assert (found.fields, found.quality.n, found.verdict) == (("topic",), 8, "better")
+
+
+def test_the_same_works_under_another_limit_are_no_length_experiment():
+    longer = set_value(RUBRIC, ("checks", "max_characters"), 400)
+    assert title(compare(scored("a", LOW), scored("a", LOW, rubric=longer))) == "Change of judge"
+
+
+def test_another_text_from_the_same_trace_is_named():
+    found = compare(evaluation("a", [{"voice": 1, "text": "Reply(id=1)"}]), evaluation("a", [{"voice": 4}]))
+    assert [difference[:2] for difference in found.differences] == [
+        ("text", "Another text was read from the trace of 1 work")
+    ]
+
+
+@pytest.mark.parametrize("pairs", [5, 6])
+def test_too_few_pairs_get_no_plot_and_no_estimate_of_works(pairs):
+    found = compare(scored("a", [3] * pairs), scored("b", [4, 2, 3, 5, 2, 3][:pairs]))
+    assert len(charts.change_plots(found)) == (pairs == 6)
+    assert ("A verdict takes at least 6 pairs" in sentence(found)) == (pairs == 5)
+    assert ("It would take about" in sentence(found)) == (pairs == 6)
+
+
+def test_the_same_works_under_each_rubric_with_their_references():
+    def judged(name, voice, references, rubric):
+        rows = [{"voice": voice, "pace": 3}, *[{"voice": 4, "pace": None, "reference": True}] * references]
+        found = evaluation("a", rows, rubric)
+        return replace(found, run=replace(found.run, name=f"a · {name}"))
+
+    table = works.of_same_works([judged("first", 5, 0, RUBRIC), judged("second", 2, 1, STRICTER)])
+    assert works.as_texts(table) == [
+        ["Work", "a · first", "a · second"],
+        ["w0", "4.00 / 5 (3×1, 5×1)", "2.50 / 5 (2×1, 3×1)"],
+        ["◆ w1", "–", "4.00 (1 of 2) / 5 (4×1)"],
+    ]

@@ -27,7 +27,7 @@ def rows_by_scale(comparison: Comparison, layer: Layer) -> dict[Scale, list[Row]
     if layer == "quality":
         return {
             scale: [
-                Row("", _("Overall") + _on(comparison, scale), comparison.overall[scale]),
+                Row("", _("Overall") + on_scale(comparison, scale), comparison.overall[scale]),
                 *(Row(name, rubric.label(name), comparison.criteria[name]) for name in names),
             ]
             for scale, names in comparison.quality_scales.items()
@@ -155,11 +155,11 @@ def _figures(comparison: Comparison) -> str:
         if change.low is not None:
             text = _("{figures} (95% interval {range})", figures=text, range=range_text(change))
         if change.n:
-            texts.append(text + _on(comparison, scale))
+            texts.append(text + on_scale(comparison, scale))
     return _("; ").join(texts)
 
 
-def _on(comparison: Comparison, scale: Scale) -> str:
+def on_scale(comparison: Comparison, scale: Scale) -> str:
     """Names the scale where there are several."""
     return _(" on the scale {scale}", scale=scale.describe()) if len(comparison.overall) > 1 else ""
 

@@ -12,7 +12,6 @@ from sanso.views.comparison import markup as tables
 from sanso.views.comparison import text as words
 from sanso.views.report import parts
 from sanso.views.report.contents import with_titles
-from sanso.views.scores.markup import out_of
 from sanso.views.shared.elements import join, muted, tag
 
 MOST_DIFFERENCES = 12
@@ -45,7 +44,7 @@ def _quality(comparison: Comparison) -> Markup | None:
     if change.before is None or change.after is None:
         return None
     cards = [
-        _card(name, two_places(mean) + out_of(comparison.scale), _("Quality mean"))
+        _card(name, two_places(mean), _("Quality mean") + words.on_scale(comparison, comparison.scale))
         for name, mean in zip(comparison.names, (change.before, change.after), strict=True)
     ]
     cards.append(_card(_("Change"), words.signed(change.delta), words.count_text(change)))
