@@ -89,7 +89,7 @@ def test_criteria_can_be_added_renamed_moved_and_removed(tune, provider):
     tune.click("Add").sees("Calls: 3 ")
     assert {call.criterion for call in provider.take()} == {"会話・間 (pace)"}
 
-    tune.click("Rename or move").fill("Name", "talk").click("Requirement").click("Apply").sees(
+    tune.click("Settings").fill("Name", "talk").click("Requirement").click("Apply").sees(
         "Moved talk to Requirement"
     )
     tune.sees("Calls: 3 ")

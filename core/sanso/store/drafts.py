@@ -13,6 +13,7 @@ from sanso.base.errors import SansoError
 from sanso.base.formats import FORMAT, require_readable
 from sanso.base.i18n import _
 from sanso.domain.rubric import Rubric
+from sanso.domain.rubric.edits import set_value
 
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS steps (
@@ -53,8 +54,8 @@ class Start(NamedTuple):
     rubric: Rubric
     origin: Literal["run", "preset", "blank", "unplaced", "unknown"] = "unknown"
     """`unplaced` is blank, because a notebook's criteria are still waiting for their layers."""
-    run: str = ""
-    """The name of the run that it was judged in."""
+    name: str = ""
+    """Of the run or the preset."""
 
 
 class Draft:
@@ -80,26 +81,42 @@ class Draft:
         """Apply a change to the latest rubric, whichever tab made that. False if it changes nothing."""
         settings.require_writable()
         with _database() as database:
-            start = None if self._is_edited(database) else self._start()  # it may be slow, so before the lock
-            database.execute("BEGIN IMMEDIATE")
-            steps, head = self._history(database)
+            steps, head = self._begin(database)
             source = _source(change(head.rubric))
             if source == _source(head.rubric):
+                database.rollback()
                 return False
-            rows = [
-                (self.key, *step) for step in (steps[0], Step(len(steps), head.number, source, time.time()))
-            ]
-            database.executemany("INSERT OR IGNORE INTO steps VALUES (?, ?, ?, ?, ?)", rows)
-            database.execute("REPLACE INTO heads VALUES (?, ?)", (self.key, len(steps)))
-            if start:
-                noted = f"start {self.key}", json.dumps([start.origin, start.run])
-                database.execute("INSERT OR IGNORE INTO choices VALUES (?, ?)", noted)
+            added = Step(len(steps), head.number, source, time.time())
+            database.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", (self.key, *added))
+            database.execute("REPLACE INTO heads VALUES (?, ?)", (self.key, added.number))
         return True
+
+    def rename(self, old: str, new: str) -> None:
+        """In every step that has the old name. It is no step itself, so Undo takes back the edit before."""
+        settings.require_writable()
+        with _database() as database:
+            for step in self._begin(database).steps:
+                if step.rubric.name == old:
+                    renamed = _source(set_value(step.rubric, ("name",), new))
+                    query = "UPDATE steps SET rubric = ? WHERE draft = ? AND number = ?"
+                    database.execute(query, (renamed, self.key, step.number))
 
     def go_to(self, number: int) -> None:
         settings.require_writable()
         with _database() as database:
             database.execute("UPDATE heads SET number = ? WHERE draft = ?", (number, self.key))
+
+    def _begin(self, database: sqlite3.Connection) -> History:
+        """Lock the drafts for writing, with this one's start stored."""
+        start = None if self._is_edited(database) else self._start()  # it may be slow, so before the lock
+        database.execute("BEGIN IMMEDIATE")
+        if start and not self._is_edited(database):
+            first = Step(0, None, _source(start.rubric), time.time())
+            database.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", (self.key, *first))
+            database.execute("INSERT INTO heads VALUES (?, 0)", (self.key,))
+            noted = json.dumps([start.origin, start.name])
+            database.execute("REPLACE INTO choices VALUES (?, ?)", (f"start {self.key}", noted))
+        return self._history(database)
 
     def _is_edited(self, database: sqlite3.Connection) -> bool:
         return bool(database.execute("SELECT 1 FROM heads WHERE draft = ?", (self.key,)).fetchone())

@@ -81,7 +81,8 @@ def save_version(
     latest = next(iter(list_versions(store, name)), None)
     if latest and latest.tags.get(KIND_TAG, "") != kind:
         raise SansoError(_("Something else in MLflow is named {name}. Choose another name.", name=name))
-    if latest and latest.text == text:
+    is_new_note = kind == "rubric" and latest is not None and message not in ("", latest.message)
+    if latest and latest.text == text and not is_new_note:
         return latest
     tags = {KIND_TAG: kind} if kind else {}
     saved = store.client.register_prompt(name, template, message or None, tags, **(settings or {}))

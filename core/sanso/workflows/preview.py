@@ -12,13 +12,18 @@ from sanso.domain.results import Results
 from sanso.domain.rubric.edits import remove_criterion
 from sanso.domain.verdicts import to_frame
 from sanso.domain.works import Work
-from sanso.judging.plan import Only, Plan
+from sanso.judging.plan import Only, Plan, skip_reason
+from sanso.judging.prompt import question_for, subject_for
 from sanso.llm.batch import Batch, Estimate, estimate
 from sanso.llm.providers import Provider
-from sanso.llm.request import Failure, Reply
+from sanso.llm.request import Failure, Reply, Request
+from sanso.llm.runner import CONCURRENCY, runner
 from sanso.llm.running import RunningBatch
 from sanso.workflows.jobs import JOBS
 
+__all__ = ["Preview", "RunningBatch"]
+
+_SECONDS_TO_SEND = 0.0006
 LARGE_CALLS = 300
 LARGE_TOKENS = 1_000_000
 FRESH_CALLS = 3
@@ -132,6 +137,22 @@ def latest(owner: Hashable) -> RunningBatch | None:
 
 def stop(owner: Hashable) -> None:
     JOBS.stop(("preview", owner))
+
+
+def let_leave(calls: RunningBatch) -> None:
+    """Wait while the first calls are sent. Drawing a page meanwhile would make them leave twice as late."""
+    calls.wait(min(calls.total - calls.cached, CONCURRENCY) * _SECONDS_TO_SEND)
+
+
+def cache_problem() -> str:
+    """Why verdicts cannot be kept, or "" if they can."""
+    return runner().cache.problem or ""
+
+
+def request_for(judge: Judge, work: Work, name: str) -> tuple[Request, str]:
+    """What a criterion's judge gets, and why it is not asked about this work, if it is not."""
+    request = Request(subject_for(judge, work, name), question_for(judge, name))
+    return request, skip_reason(judge.rubric, work, name)
 
 
 def judging_only(judge: Judge, names: Collection[str]) -> Judge:

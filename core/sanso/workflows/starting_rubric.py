@@ -38,7 +38,7 @@ def starting_rubric(store: Store, source: Source, runs: Sequence[Run]) -> Start:
                 return Start(preset("blank"), "unplaced", run.name)
     language = "ja" if any(is_japanese(work.text) for work in source.works[:_LOOKED_AT]) else "en"
     if (name := f"{_kind_of_works(source)}-{language}") in preset_names():
-        return Start(preset(name), "preset")
+        return Start(preset(name), "preset", name)
     return Start(set_value(preset("blank"), ("language",), language), "blank")
 
 

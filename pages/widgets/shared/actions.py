@@ -71,7 +71,7 @@ def submit(label: str, do: Callable[[], object], *, on: object = "", **options: 
         _attempt(do)
 
     if token in tab.submitted:
-        _whole(once)
+        whole(once)
         st.rerun()
 
 
@@ -101,7 +101,7 @@ def queued(do: Callable[[], object]) -> Callable[[], None]:
 def receipt() -> dict[str, Any]:
     """Tells a control that holds the user's input whether this redraw already answers it."""
     inbox = _tab().inbox
-    return {"tab": inbox.tab, "applied": inbox.applied, "refused": inbox.refused}
+    return {"tab": inbox.tab, "applied": inbox.applied, "refused": list(inbox.refused)}
 
 
 def applying() -> bool:
@@ -126,7 +126,7 @@ def end() -> None:
 
 
 def apply() -> None:
-    _whole(_apply_all)
+    whole(_apply_all)
 
 
 def _apply_all() -> None:
@@ -143,7 +143,7 @@ def _apply_all() -> None:
         if handler is None:
             notices.warn(_too_late())
         if handler is None or not _attempt(handler.do, value):
-            tab.inbox.refused = tab.inbox.applied
+            tab.inbox.refused.append(tab.inbox.applied)
 
 
 def _attempt(do: Callable[..., object], *values: Any) -> bool:
@@ -155,8 +155,8 @@ def _attempt(do: Callable[..., object], *values: Any) -> bool:
     return True
 
 
-def _whole(work: Callable[[], None]) -> None:
-    """Streamlit interrupts only the script's own thread, so `work` gets another."""
+def whole(work: Callable[[], None]) -> None:
+    """Do all of `work`, whatever is clicked meanwhile. Streamlit interrupts only the script's own thread."""
     context = contextvars.copy_context()
     context.run(_applying.set, True)
     with ThreadPoolExecutor(1, initializer=add_script_run_ctx, initargs=(None, get_script_run_ctx())) as pool:

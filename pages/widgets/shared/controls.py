@@ -114,7 +114,12 @@ def opener(label: str, dialog: str, **options: Any) -> None:
 
 
 def open_dialog(name: str) -> None:
-    st.session_state["dialog"] = name
+    st.session_state.update(dialog=name, openings=openings() + 1)
+
+
+def openings() -> int:
+    """Tells one opening of a dialog from the next."""
+    return int(st.session_state.get("openings", 0))
 
 
 def close_dialog() -> None:

@@ -5,8 +5,11 @@ from collections.abc import Callable
 import streamlit as st
 
 from pages.widgets.shared import data, state
-from sanso.domain.rubric import Rubric
-from sanso.workflows.drafting import Draft, Start
+from pages.widgets.shared.notices import warn
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
+from sanso.domain.rubric import Rubric, edits
+from sanso.workflows.drafting import Draft, History, Start, Step
 from sanso.workflows.starting_rubric import starting_rubric
 from sanso.workflows.works import Source
 
@@ -17,11 +20,54 @@ def for_source(source: Source) -> Draft:
     return Draft(key, lambda: _start(source))
 
 
+def shown(draft: Draft) -> History:
+    """The history, for the page that is about to show it."""
+    history = draft.history()
+    st.session_state[f"shown {draft.key}"] = history.head.number
+    return history
+
+
 def edit(draft: Draft, change: Callable[[Rubric], Rubric]) -> None:
     """Commit an edit, and have Tune judge what it changed."""
     if draft.edit(change):
+        _moved(draft)
         st.session_state.update({"preview-wanted": "draft", "replay": False})
-        state.choose(baseline=None)
+
+
+def replace(draft: Draft, rubric: Rubric) -> None:
+    edit(draft, lambda _latest: rubric)
+
+
+def write(draft: Draft, place: edits.Place, text: str, was: str) -> None:
+    """Commit a text that was typed over `was`."""
+    head = draft.history().head
+    there = edits.value_at(head.rubric, edits.place_now(head.rubric, place, text)) or ""
+    by_another = head.number != st.session_state.get(f"own {draft.key}")
+    edit(draft, lambda latest: edits.set_text(latest, place, text))
+    if by_another and there not in (was.strip(), text.strip()):
+        warn(_("Another tab changed this text too. Yours is in use; theirs is one Undo away."))
+
+
+def step(draft: Draft, to: Callable[[History], Step | None]) -> bool:
+    """Undo or redo, from the step that this tab last showed or made. False if there is nowhere to go."""
+    history = draft.history()
+    if history.head.number != st.session_state.get(f"shown {draft.key}"):
+        raise SansoError(_("Another tab has edited the draft. Here it is as it now stands."))
+    if target := to(history):
+        go_to(draft, target)
+    return target is not None
+
+
+def go_to(draft: Draft, target: Step) -> None:
+    draft.go_to(target.number)
+    _moved(draft)
+
+
+def _moved(draft: Draft) -> None:
+    st.session_state[f"own {draft.key}"] = shown(draft).head.number
+    st.session_state.pop("preview-wanted", None)
+    st.session_state.pop("preview-asks", None)
+    state.choose(baseline=None)
 
 
 def _start(source: Source) -> Start:

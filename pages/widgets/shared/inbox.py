@@ -32,8 +32,8 @@ class Inbox:
     def __init__(self) -> None:
         self.tab = uuid.uuid4().hex
         self.applied = 0
-        self.refused = 0
-        """The last action that failed."""
+        self.refused: deque[int] = deque(maxlen=20)
+        """The latest actions that failed."""
         self._last: Action | None = None
         self._drawings: deque[dict[str, Handler]] = deque([{}], maxlen=KEPT_DRAWINGS)
 

@@ -1,41 +1,36 @@
 """The draft's edits, what each did, and the way back."""
 
+from collections.abc import Callable
+
 import streamlit as st
 from markupsafe import Markup
 
-from pages.widgets.shared import controls, state, view
-from pages.widgets.shared.notices import guarded
+from pages.widgets.shared import actions, controls, draft, state, view
 from pages.widgets.tune.tune_state import TuneState
 from sanso.analysis import shifts
 from sanso.base import settings
 from sanso.base.i18n import _
 from sanso.domain.rubric.diff import summarize
 from sanso.views.shared.elements import badge, join, muted, pick, table, table_row, tag
-from sanso.workflows.drafting import Step
+from sanso.workflows.drafting import History, Step
 
 STEPS = 8
 
 
 def undo_buttons(tune: TuneState) -> None:
-    # The target is looked up on the click, which may come right after an edit that this redraw has not seen.
-    def undo() -> None:
-        history = tune.draft.history()
-        _go_to(tune, history.parent_of(history.head))
+    _step_button(tune, _("Undo"), "undo", lambda history: history.parent_of(history.head))
+    _step_button(tune, _("Redo"), "redo", lambda history: history.redo)
 
-    st.button(
-        _("Undo"),
-        icon=":material/undo:",
-        type="tertiary",
-        on_click=guarded(undo),
-        disabled=tune.history.head.parent is None,
-    )
-    st.button(
-        _("Redo"),
-        icon=":material/redo:",
-        type="tertiary",
-        on_click=guarded(lambda: _go_to(tune, tune.draft.history().redo)),
-        disabled=tune.history.redo is None,
-    )
+
+def _step_button(tune: TuneState, label: str, icon: str, to: Callable[[History], Step | None]) -> None:
+    def go() -> None:
+        if draft.step(tune.draft, to):
+            tune.stop()
+
+    # Greyed, but never disabled: the click may follow an edit that the page does not show yet.
+    shown = f":material/{icon}: {label}"
+    shown = shown if to(tune.history) else f":gray[{shown}]"
+    actions.button(shown, go, on=tune.draft.key, counts=True, key=icon, type="tertiary")
 
 
 def draw(tune: TuneState) -> None:
@@ -44,21 +39,15 @@ def draw(tune: TuneState) -> None:
 
     def picked(choice: dict[str, str]) -> None:
         if "go" in choice:
-            _go_to(tune, tune.history.steps[int(choice["go"])])
+            draft.go_to(tune.draft, tune.history.steps[int(choice["go"])])
+            tune.stop()
         else:
             state.choose(baseline=choice["baseline"])
             state.choose_tab("tune-tab", "effect")
 
     view.html(table([_("Edit"), _("What it did"), ""], rows), "history", picked)
-    st.caption(_("Going back costs no call, and later edits stay in this list."))
-
-
-def _go_to(tune: TuneState, step: Step | None) -> None:
-    if step:
-        tune.draft.go_to(step.number)
-        tune.stop()
-        state.choose(baseline=None)
-        st.session_state.pop("preview-wanted", None)
+    if not settings.read_only():
+        st.caption(_("Going back costs no call, and later edits stay in this list."))
 
 
 def _row(tune: TuneState, step: Step) -> Markup:
@@ -68,10 +57,10 @@ def _row(tune: TuneState, step: Step) -> Markup:
     if parent and tune.provider and shifts.affected(parent.rubric, step.rubric):
         moved = shifts.shifts(tune.preview(parent).results, tune.preview(step).results)
         effect = " ".join(shifts.tally(moved)) or muted(_("Not judged on both sides."))
-    actions = [pick(_("Compare"), css="action", baseline=str(step.number))]
+    links = [pick(_("Compare"), css="action", baseline=str(step.number))]
     if not settings.read_only():
-        actions.append(pick(_("Go back here"), css="action", go=str(step.number)))
+        links.append(pick(_("Go back here"), css="action", go=str(step.number)))
     name = join([tag("b", f"{step.number}. {title}"), tag("div", muted(view.local_time(step.time)))])
     return table_row(
-        [name, effect, badge(_("current")) if current else join(actions)], "current" if current else ""
+        [name, effect, badge(_("current")) if current else join(links)], "current" if current else ""
     )

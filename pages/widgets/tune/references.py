@@ -4,12 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from pages.widgets.shared import annotation_cache, controls, reader, view
-from pages.widgets.shared.notices import guarded, md
+from pages.widgets.shared import actions, annotation_cache, controls, reader, view
+from pages.widgets.shared.notices import md
 from pages.widgets.tune.tune_state import TuneState
 from sanso.base import settings
 from sanso.base.i18n import _, ngettext
 from sanso.domain.expectations import Expectation, ExpectationKind, ExpectationResult
+from sanso.domain.scale import ONE_TO_FIVE, Range, Scale
 from sanso.views.agreement.expectations import outcome_table
 from sanso.workflows.annotations import Annotations
 from sanso.workflows.expectations import Regression, check_after
@@ -51,6 +52,8 @@ def summary(tune: TuneState, annotations: Annotations) -> None:
 
 def draw(tune: TuneState, annotations: Annotations) -> None:
     references = {work.key: work for work in annotations.works if work.reference}
+    if settings.read_only() and not annotations.expectations:
+        return
     st.markdown("**" + _("Reference works") + "**")
     if not references:
         st.caption(_("Attach reference works on the Runs page, and they can guard every edit."))
@@ -77,10 +80,10 @@ def draw(tune: TuneState, annotations: Annotations) -> None:
     if writable:
         with st.container(horizontal=True, gap="small"):
             title = _("Add an expectation")
-            st.button(title, icon=":material/add:", on_click=controls.open_dialog, args=["expect"])
+            controls.opener(title, "expect", icon=":material/add:")
             if regression and regression.calls and not (job and not job.done):
                 label = ngettext("Check: {n} call", "Check: {n} calls", regression.calls)
-                st.button(label, on_click=guarded(follow), args=[tune])
+                actions.button(label, partial(follow, tune))
         controls.dialog("expect", title, partial(_add, tune, annotations), "small")
         for expectation in annotations.expectations:
             ask = partial(_remove, tune, annotations, expectation)
@@ -118,17 +121,31 @@ def _add(tune: TuneState, annotations: Annotations) -> None:
     work = st.selectbox(_("Reference work"), list(works), format_func=works.__getitem__)
     kind = st.radio(_("Expectation"), list(kinds), format_func=kinds.__getitem__)
     criterion = st.selectbox(_("Criterion"), list(criteria), format_func=criteria.__getitem__)
-    with st.form("expectation", border=False):
-        text = st.text_area(_("What the judge must not do")) if kind == "never" else ""
-        bounded = kind in ("at_least", "at_most")
-        score = st.number_input(_("Score"), 1.0, 5.0, 3.0, 0.5) if bounded else None
-        if st.form_submit_button(_("Add"), type="primary"):
-            annotations.expect(Expectation(work, kind, criterion, score, text.strip()))
-            controls.close_dialog()
+    text = st.text_area(_("What the judge must not do")) if kind == "never" else ""
+    scale = (
+        tune.rubric.scales[criterion]
+        if criterion
+        else next(iter(tune.rubric.by_scale("quality")), ONE_TO_FIVE)
+    )
+    score = _ask_score(scale) if kind in ("at_least", "at_most") else None
+
+    def add() -> None:
+        annotations.expect(Expectation(work, kind, criterion, score, text.strip()))
+        controls.close_dialog()
+
+    actions.submit(_("Add"), add)
+
+
+def _ask_score(scale: Scale) -> float:
+    if isinstance(scale, Range):
+        return st.number_input(_("Score"), scale.low, scale.high, scale.low + scale.span / 2, scale.step / 2)
+    return st.selectbox(_("Score"), scale.points, format_func=scale.text)
 
 
 def _remove(tune: TuneState, annotations: Annotations, expectation: Expectation) -> None:
-    st.markdown(md(expectation.describe(tune.rubric)))
-    if st.button(_("Remove"), key="remove-expectation", type="primary"):
+    def remove() -> None:
         annotations.stop_expecting(expectation)
         controls.close_dialog()
+
+    st.markdown(md(expectation.describe(tune.rubric)))
+    actions.submit(_("Remove"), remove, on=expectation.id)

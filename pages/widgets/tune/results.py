@@ -1,10 +1,21 @@
 """Tune's right pane."""
 
 import json
+from functools import partial
 
 import streamlit as st
 
-from pages.widgets.shared import controls, data, evaluations, layers, model_picker, reader, state, view
+from pages.widgets.shared import (
+    actions,
+    controls,
+    data,
+    evaluations,
+    layers,
+    model_picker,
+    reader,
+    state,
+    view,
+)
 from pages.widgets.shared.notices import md
 from pages.widgets.tune import before_after, calibration, editor, history, running
 from pages.widgets.tune.tune_state import TuneState
@@ -12,19 +23,17 @@ from sanso.analysis import shifts
 from sanso.base import settings
 from sanso.base.i18n import _, ngettext
 from sanso.domain.results import Results
-from sanso.judging.plan import skip_reason
-from sanso.judging.prompt import question_for, subject_for
-from sanso.llm.request import Request
 from sanso.views.scores.markup import layer_cards
 from sanso.views.shared.elements import join, tag
+from sanso.workflows.preview import request_for
 
 
-def draw(tune: TuneState, too_large: str | None) -> None:
+def draw(tune: TuneState) -> None:
     with st.container(gap="xsmall"):
-        if tune.problem:
+        if tune.problem and not settings.read_only():
             st.error(md(tune.problem))
-        elif tune.provider:
-            running.status(tune, too_large)
+        elif tune.provider and not settings.read_only():
+            running.status(tune)
     labels = {
         "effect": _("Before → after"),
         "layers": _("Three layers"),
@@ -65,8 +74,8 @@ def _live(tune: TuneState, tab: str) -> None:
     after, before = tune.preview(), tune.preview(tune.baseline) if tune.baseline else None
     with st.container(gap="xsmall"):
         if not (after.outcomes or tune.calls) and after.requests:
-            st.info(_("Press Preview, or edit the rubric, to judge these works."))
-        elif before is None:
+            _invite(tune)
+        elif before is None and not settings.read_only():
             st.caption(_("Edit the rubric, and what the edit did shows here."))
         elif state.chosen("baseline") and tune.baseline:
             st.caption(_("Compared with step {n} of the history.", n=tune.baseline.number))
@@ -79,7 +88,7 @@ def _live(tune: TuneState, tab: str) -> None:
                 "Judge the earlier wording too: {n} calls",
                 before.estimate.calls,
             )
-            st.button(label, key="judge-baseline", on_click=running.want, args=["baseline"])
+            actions.button(label, partial(running.want, "baseline"), key="judge-baseline")
     _show(
         tab,
         before.results if before else None,
@@ -96,31 +105,31 @@ def _replay(tune: TuneState, tab: str) -> None:
             f":orange-badge[{md(after.provenance)}] " + _("A replay: your draft is unchanged."),
             width="stretch",
         )
-        st.button(_("End the replay"), size="small", on_click=lambda: st.session_state.update(replay=False))
+        actions.button(_("End the replay"), lambda: st.session_state.update(replay=False), size="small")
     _show(tab, before.results, after.results, after.provenance)
 
 
-def _not_started(tune: TuneState, tab: str) -> None:
-    if tune.provider:
+def _invite(tune: TuneState) -> None:
+    if settings.read_only():
+        st.info(_("The draft has not been judged on these works."))
+    elif tune.provider:
         st.info(_("Press Preview, or edit the rubric, to judge these works."))
-    elif not settings.read_only():
+    else:
         st.info(_("Choose a judge model, and every edit is judged as you commit it."))
+
+
+def _not_started(tune: TuneState, tab: str) -> None:
+    _invite(tune)
     with st.container(horizontal=True):
         if tune.source.run.notes.get("recorded_edit"):
-            st.button(
-                _("Replay a recorded edit"),
-                icon=":material/play_arrow:",
-                type="primary",
-                on_click=_start_replay,
-            )
+            label = _("Replay a recorded edit")
+            actions.button(label, _start_replay, icon=":material/play_arrow:", type="primary")
         if not (tune.provider or settings.read_only()):
-            st.button(
-                _("Choose a model"), key="choose-model-here", on_click=controls.open_dialog, args=["model"]
-            )
+            controls.opener(_("Choose a model"), "model", key="choose-model-here")
     if stored := data.evaluations_of(tune.source.run):
         evaluation = data.evaluation(stored[0].id)
         if not evaluation.unplaced:
-            st.caption(_("Until then, these are the run's stored scores. They do not follow the draft."))
+            st.caption(_("These are the run's stored scores. They do not follow the draft."))
             evaluations.describe(evaluation)
             _show(tab, None, evaluation.results, evaluation.provenance)
 
@@ -132,25 +141,14 @@ def _start_replay() -> None:
 
 
 def _prompt(tune: TuneState) -> None:
-    rubric, part = tune.rubric, editor.chosen_part(tune.rubric)
-    layer = part.removeprefix(editor.SCALE)
-    names = [name for name in rubric.criteria if part == name or rubric.layers[name] == layer] or list(
-        rubric.criteria
-    )
-    if not names:
-        st.info(_("The rubric has no criteria. Add one first."))
+    if not (names := editor.chosen_criteria(tune.rubric)):
+        st.info(_("The rubric has no criteria."))
         return
     works = {work.key: work for work in tune.works}
     labels = controls.distinct({key: work.label for key, work in works.items()})
     work = works[st.selectbox(_("Work"), list(works), format_func=labels.__getitem__, key="prompt-work")]
-    judge = model_picker.judge_for(rubric, tune.source)
-    request = Request(subject_for(judge, work, names[0]), question_for(judge, names[0]))
-    st.caption(
-        md(
-            skip_reason(rubric, work, names[0])
-            or _("Exactly what the judge of {name} gets.", name=rubric.label(names[0]))
-        )
-    )
+    request, skipped = request_for(model_picker.judge_for(tune.rubric, tune.source), work, names[0])
+    st.caption(md(skipped or _("Exactly what the judge of {name} gets.", name=tune.rubric.label(names[0]))))
     parts = [(message["role"], message["content"]) for message in request.messages]
     parts.append((_("Reply schema"), json.dumps(request.question.schema)))
     view.html(join(tag("h5", title) + tag("pre", text) for title, text in parts), "prompt")

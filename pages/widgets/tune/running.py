@@ -1,23 +1,22 @@
 """Starting a preview, and watching it fill in."""
 
 import time
+from functools import partial
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pages.widgets.shared import jobs, paying
+from pages.widgets.shared import actions, jobs, paying
 from pages.widgets.shared.evaluate import estimate_text
-from pages.widgets.shared.notices import errors_shown, guarded, md
+from pages.widgets.shared.notices import md, warn
 from pages.widgets.tune import references
 from pages.widgets.tune.tune_state import TuneState
+from sanso.base.errors import SansoError
 from sanso.base.i18n import _, ngettext
-from sanso.llm.runner import CONCURRENCY, runner
-from sanso.llm.running import RunningBatch
-from sanso.workflows.preview import Preview
+from sanso.workflows.preview import Preview, RunningBatch, cache_problem, let_leave
 from sanso.workflows.spending import Budget, saved_cap, spending, usage_text
 
 _TICK = 0.2
-_SECONDS_TO_SEND = 0.0006
 _SHORTEST_REDRAW_GAP = 1.0
 
 
@@ -26,38 +25,39 @@ def want(what: str = "draft", confirmed: bool = False) -> None:
     st.session_state.update({"preview-wanted": what, "preview-confirmed": confirmed, "replay": False})
 
 
-def start_if_wanted(tune: TuneState) -> str | None:
-    """Only an edit or a click gets here, never a link. Gives what is too large to start without asking."""
-    wanted, confirmed = (
-        st.session_state.pop("preview-wanted", None),
-        st.session_state.pop("preview-confirmed", False),
-    )
+def start_if_wanted(tune: TuneState) -> None:
+    """Only an edit or a click gets here, never a link."""
+    wanted = st.session_state.pop("preview-wanted", None)
+    confirmed = st.session_state.pop("preview-confirmed", False)
     if not wanted or tune.provider is None:
-        return None
+        return
     preview = _preview(tune, wanted)
-    if preview.is_large and not confirmed:
+    st.session_state["preview-asks"] = asks = wanted if preview.is_large and not confirmed else None
+    if asks:
         tune.stop()
-        return str(wanted)
-    with errors_shown(), spending(Budget(saved_cap(), resumable=True)):
-        tune.start(preview)
-        references.follow(tune)
-    if calls := tune.calls:  # drawing the page meanwhile would make the first calls leave twice as late
-        calls.wait(min(calls.total - calls.cached, CONCURRENCY) * _SECONDS_TO_SEND)
-    return None
+        return
+    try:
+        with spending(Budget(saved_cap(), resumable=True)):
+            tune.start(preview)
+            references.follow(tune)
+    except SansoError as error:
+        warn(str(error))
+    if calls := tune.calls:
+        let_leave(calls)
 
 
-def status(tune: TuneState, too_large: str | None) -> None:
-    calls = tune.calls
-    if too_large:
-        cost = estimate_text(_preview(tune, too_large).estimate)
-        st.warning(md(_("This is a large preview: {cost}.", cost=cost)))
+def status(tune: TuneState) -> None:
+    calls, asks = tune.calls, st.session_state.get("preview-asks")
+    if asks and (estimate := _preview(tune, asks).estimate).calls:
+        st.warning(md(_("This is a large preview: {cost}.", cost=estimate_text(estimate))))
         with st.container(horizontal=True):
-            st.button(_("Run it"), type="primary", on_click=guarded(_confirm), args=[tune, too_large])
-            st.button(_("Not now"))
+            confirm = partial(_confirm, tune, asks, tune.history.head.number)
+            actions.button(_("Run it"), confirm, on=[asks, tune.history.head.number], type="primary")
+            actions.button(_("Not now"), lambda: st.session_state.pop("preview-asks", None))
     elif calls and calls.paused:
         with st.container(horizontal=True, vertical_alignment="center"):
             jobs.paused(calls.budget, "preview")
-            st.button(_("Cancel"), key="cancel-preview", on_click=calls.cancel)
+            _cancel_button(calls)
     elif calls and not calls.done:
         _watch(calls, len(calls.outcomes), time.monotonic())
     else:
@@ -76,24 +76,23 @@ def status(tune: TuneState, too_large: str | None) -> None:
                 )
             )
         st.caption(md(" · ".join(facts) or _("Every score is already paid for.")))
-    if runner().cache.problem:
-        st.warning(
-            md(
-                _(
-                    "Verdicts are in memory only, as the cache cannot be written: {cause}",
-                    cause=runner().cache.problem,
-                )
-            )
-        )
+    if cause := cache_problem():
+        st.warning(md(_("Verdicts are in memory only, as the cache cannot be written: {cause}", cause=cause)))
 
 
-def _confirm(tune: TuneState, what: str) -> None:
+def _confirm(tune: TuneState, what: str, step: int) -> None:
+    """Only for the wording whose cost was shown."""
     paying.require_same_model(tune.preview().provider)
-    want(what, confirmed=True)
+    want(what, confirmed=tune.draft.history().head.number == step)
+
+
+def _cancel_button(calls: RunningBatch) -> None:
+    actions.button(_("Cancel"), calls.cancel, key="cancel-preview", size="small")
 
 
 def _last(calls: RunningBatch) -> str:
-    usage = " · ".join(filter(None, [usage_text(calls.calls, calls.usage), calls.budget.summary]))
+    errors = ngettext("{n} error", "{n} errors", calls.errors) if calls.errors else ""
+    usage = " · ".join(filter(None, [usage_text(calls.calls, calls.usage), errors, calls.budget.summary]))
     return _("Last preview: {usage} · {seconds:.1f} s", usage=usage, seconds=calls.seconds)
 
 
@@ -112,4 +111,4 @@ def _watch(calls: RunningBatch, drawn: int, drawn_at: float) -> None:
             st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress((len(calls.outcomes) - calls.cached) / max(calls.total - calls.cached, 1), calls.summary)
-        st.button(_("Cancel"), key="cancel-preview", on_click=calls.cancel, size="small")
+        _cancel_button(calls)

@@ -7,18 +7,18 @@ from functools import cached_property
 
 import streamlit as st
 
-from pages.widgets.shared import draft, model_picker, state
+from pages.widgets.shared import annotation_cache, draft, model_picker, state
 from pages.widgets.tune import selection
 from sanso.base.errors import SansoError
 from sanso.base.progress import Progress
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work
-from sanso.llm.running import RunningBatch
 from sanso.workflows import preview
 from sanso.workflows.drafting import Draft, History, Step
 from sanso.workflows.jobs import JOBS, Job
 from sanso.workflows.models import Provider
-from sanso.workflows.preview import Preview
+from sanso.workflows.preview import Preview, RunningBatch
+from sanso.workflows.preview_works import preview_works
 from sanso.workflows.works import Source
 
 KEPT_PREVIEWS = 4
@@ -48,7 +48,7 @@ class TuneState:
         if picked and picked[0] != self.history.head:
             return picked[0]
         step = self.history.parent_of(self.history.head)
-        while step and step.rubric.digest == self.rubric.digest:  # saved under a new name
+        while step and step.rubric.digest == self.rubric.digest:  # only its name was edited
             step = self.history.parent_of(step)
         return step
 
@@ -101,10 +101,9 @@ class TuneState:
 
 
 def load(source: Source) -> TuneState:
-    the_draft = draft.for_source(source)
-    tune = TuneState(
-        source, the_draft, the_draft.history(), selection.chosen_works(source), selection.repeats(source)
-    )
+    the_draft, choice = draft.for_source(source), selection.choice_for(source)
+    works = preview_works(source, annotation_cache.at_hand(source), choice)
+    tune = TuneState(source, the_draft, draft.shown(the_draft), works, choice.repeats)
     if model_picker.model():
         try:
             tune.provider = model_picker.provider(fresh="preview-wanted" in st.session_state)

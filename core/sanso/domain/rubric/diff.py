@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sanso.base.i18n import _, ngettext
-from sanso.domain.rubric.model import LAYERS, Rubric, layer_title
+from sanso.domain.rubric.model import LAYERS, Condition, Rubric, layer_title
+from sanso.domain.rubric.yaml_format import dump
+from sanso.domain.scale import Range, Scale
 from sanso.domain.works import as_text
 
 
@@ -19,9 +21,9 @@ def changes(old: Rubric, new: Rubric) -> list[Change]:
     parts = [
         Change(_("Task"), old.task, new.task),
         Change(_("Language"), old.language, new.language),
-        Change(_("Context fields"), *(as_text(r.to_data().get("context")) for r in (old, new))),
+        Change(_("Context fields"), _context(old), _context(new)),
         Change(_("Length limit"), *(as_text(r.checks.max_characters) for r in (old, new))),
-        Change(_("Not empty"), *(as_text(r.checks.non_empty) for r in (old, new))),
+        Change(_("Not empty"), *(_("Yes") if r.checks.non_empty else _("No") for r in (old, new))),
     ]
     for layer in LAYERS:
         before, after, title = old.section(layer), new.section(layer), layer_title(layer)
@@ -35,6 +37,20 @@ def summarize(old: Rubric, new: Rubric) -> str:
     if len(found) > 3:
         return ngettext("{name}: {n} change", "{name}: {n} changes", len(found), name=new.name)
     return ", ".join(found) or _("Name or order")
+
+
+def describe_condition(when: Condition | None) -> str:
+    if when is None:
+        return _("every work")
+    if when.equals is None:
+        return _("works with {input}", input=when.input)
+    return _("works whose {input} is {value}", input=when.input, value=when.equals)
+
+
+def _described(scale: Scale) -> str:
+    if isinstance(scale, Range) and scale.step != 1:
+        return _("{range}, in steps of {step:g}", range=scale.describe(), step=scale.step)
+    return scale.describe()
 
 
 def _criterion_changes(old: Rubric, new: Rubric) -> Iterator[Change]:
@@ -51,7 +67,7 @@ def _criterion_changes(old: Rubric, new: Rubric) -> Iterator[Change]:
         if old.layers[name] != new.layers[now]:
             yield Change(_("Moved {name} to {layer}", name=label, layer=layer_title(new.layers[now])))
         elif old.scales[name] != new.scales[now]:
-            scales = (as_text(scale.to_data()) for scale in (old.scales[name], new.scales[now]))
+            scales = (_described(scale) for scale in (old.scales[name], new.scales[now]))
             yield Change(_("Values of {name}", name=label), *scales)
         if before.text != after.text:
             yield Change(label, before.text, after.text)
@@ -60,11 +76,16 @@ def _criterion_changes(old: Rubric, new: Rubric) -> Iterator[Change]:
         if before.inputs != after.inputs:
             yield Change(_("Inputs of {name}", name=label), _listed(before.inputs), _listed(after.inputs))
         if before.when != after.when:
-            conditions = (str(criterion.when or "") for criterion in (before, after))
+            conditions = (describe_condition(criterion.when) for criterion in (before, after))
             yield Change(_("When {name} applies", name=label), *conditions)
     for name, criterion in new.criteria.items():
         if name not in kept:
             yield Change(_("Added {name}", name=new.label(name)), "", criterion.text)
+
+
+def _context(rubric: Rubric) -> str:
+    fields = rubric.to_data().get("context")
+    return dump(fields) if fields else ""
 
 
 def _listed(inputs: tuple[str, ...] | None) -> str:

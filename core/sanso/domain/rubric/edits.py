@@ -20,8 +20,14 @@ def place_now(rubric: Rubric, place: Place, text: str) -> Place:
         return place
     name = rubric.current_name(place[2])
     if name is None or name not in rubric.criteria:
-        raise SansoError(_("Another tab removed {name}. Your text was: {text}", name=place[2], text=text))
+        raise SansoError(_("{name} has been removed. Your text was: {text}", name=place[2], text=text))
     return text_place(rubric, name)
+
+
+def set_text(rubric: Rubric, place: Place, text: str) -> Rubric:
+    if place[1:2] == ("criteria",) and not text.strip():
+        raise SansoError(_("A criterion cannot be empty, so its text is back. Remove takes it out."))
+    return set_value(rubric, place_now(rubric, place, text), text)
 
 
 def value_at(rubric: Rubric, place: Place) -> Any:

@@ -91,6 +91,10 @@ def to_yaml(rubric: Rubric) -> str:
     for layer in LAYERS:
         criteria = data.get(layer, {}).get("criteria", {})
         criteria.update({name: c["text"] for name, c in criteria.items() if c.keys() == {"text"}})
+    return dump(data)
+
+
+def dump(data: Any) -> str:
     return yaml.dump(data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=1_000_000)
 
 

@@ -1,0 +1,67 @@
+"""A rubric's outline: each criterion with its scores and problems at a glance, and its settings apart."""
+
+from collections.abc import Mapping, Sequence
+
+from markupsafe import Markup
+
+from sanso.base.i18n import _
+from sanso.base.numbers import two_places
+from sanso.domain.results import Results, remembered
+from sanso.domain.rubric import LAYERS, Layer, Rubric, layer_title
+from sanso.views.scores.markup import criterion_bar
+from sanso.views.shared.elements import join, muted, pick, tag
+
+# Settings are picked like criteria. No criterion's name can start with a space.
+GENERAL, SCALE = " general", " scale-"
+
+
+def outline(
+    rubric: Rubric,
+    origin: str,
+    part: str,
+    scores: Mapping[str, Markup],
+    problems: Mapping[str, Sequence[str]],
+) -> Markup:
+    """`part` is the one that is open. `scores` are from `glances`."""
+
+    def setting(label: str, name: str) -> Markup:
+        return pick(label, css="setting current" if name == part else "setting", part=name)
+
+    def criterion(name: str) -> Markup:
+        found = " ".join(problems.get(name, ()))
+        flag = tag("span", "!", css="flag", title=found, role="img", aria_label=found) if found else None
+        css = "criterion current" if name == part else "criterion"
+        return pick(tag("span", tag("span", rubric.label(name)), flag), scores.get(name), css=css, part=name)
+
+    def section(layer: Layer) -> Markup:
+        title = _("Scale and anchors") if layer == "quality" else _("Scale")
+        heading = tag("header", tag("h5", layer_title(layer)), setting(title, SCALE + layer))
+        return heading + tag("div", *map(criterion, rubric.section(layer).criteria), css="criteria")
+
+    name = tag("span", tag("b", rubric.name), " ", muted(origin))
+    heading = tag("header", name, setting(_("Checks and task"), GENERAL))
+    return heading + tag("nav", *map(section, LAYERS), css="outline")
+
+
+def glances(results: Results) -> dict[str, Markup]:
+    """For each criterion with a score: its mean or its passes, and the spread of its scores."""
+    return {
+        name: join([tag("small", figure), criterion_bar(results, name)])
+        for name, figure in _figures(results).items()
+    }
+
+
+@remembered
+def _figures(results: Results) -> dict[str, str]:
+    figures = {}
+    for name in results.rubric.criteria:
+        layer = results.rubric.layers[name]
+        scores = results.grids[layer].loc[results.counted, name].dropna()
+        if scores.empty:
+            continue
+        if layer == "requirement":
+            outcomes = results.outcomes.loc[results.counted, name]
+            figures[name] = f"{(outcomes == 'pass').sum():,}/{(outcomes != 'skipped').sum():,}"
+        else:
+            figures[name] = two_places(scores.mean()) if layer == "quality" else ""
+    return figures
