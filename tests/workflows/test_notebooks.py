@@ -7,7 +7,7 @@ import pytest
 from sanso import api
 from sanso.domain.works import Work
 from sanso.workflows.notebooks import common_opening
-from tests.support.judge_notebook import SCALE, run_notebook
+from tests.support.judge_notebook import run_notebook
 from tests.support.versions import RUBRIC, writer
 
 
@@ -40,7 +40,7 @@ def test_a_notebook_and_sanso_share_judges_and_prompts(server_store, experiment,
     assert "Choose a layer for each of these first: wit." in cli("adopt", runs["judges"]).error
     rubric = cli("adopt", runs["judges"], "--layer", "wit=quality").json
     assert rubric["quality"] == {
-        "scale": SCALE.strip(),
+        "scale": "Read the text, written for the inputs.\nScore it from 1 to 5.",
         "criteria": {"characterization": {"text": "Is there a person?"}, "wit": {"text": "Is it funny?"}},
     }
     assert rubric["requirement"] == {"criteria": {"kind": {"text": "Be kind.\nBe fair."}}}

@@ -1,5 +1,6 @@
 """Freezing a judge, comparing versions, generating a new one, and judges to and from notebooks."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,7 @@ from sanso.workflows import comparison as _compare
 from sanso.workflows import freezing as _freezing
 from sanso.workflows import matching as _matching
 from sanso.workflows import notebooks as _notebooks
+from sanso.workflows import scorers as _scorers
 from sanso.workflows.evaluation import require_repeats
 from sanso.workflows.generation import versions as _generate
 from sanso.workflows.progress_bar import with_progress_bar
@@ -251,18 +253,27 @@ def scorers(
     """
     store = connect(tracking_uri)
     chosen = choose_judge(store, rubric, model, inputs, parameters)
-    return _notebooks.scorers_for(store, chosen, inputs is None and not isinstance(chosen, FrozenJudge))
+    return _scorers.scorers_for(store, chosen, inputs is None and not isinstance(chosen, FrozenJudge))
 
 
 def notebook_rubric(
-    run: str, *, layers: Mapping[str, str] | None = None, tracking_uri: str | None = None
+    run: str,
+    *,
+    layers: Mapping[str, str] | None = None,
+    values: Mapping[str, str] | None = None,
+    tracking_uri: str | None = None,
 ) -> Rubric:
-    """A rubric from the instructions in a run that `make_judge` and `Guidelines` judged.
+    """A rubric from the judges of a run of `mlflow.genai.evaluate`. It warns of the scorers left out.
 
     Args:
         run: A run's id or URL.
         layers: `requirement`, `quality`, `diagnostic` or `ignored`, by criterion.
+        values: `"1-10"` or `"poor, fair, good"`, by criterion. By default told from the run.
         tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
     """
     store = connect(tracking_uri)
-    return _notebooks.rubric_from(_notebooks.read_notebook(store, get_run(store, run), layers))
+    notebook = _notebooks.read_notebook(store, get_run(store, run), layers, values)
+    rubric = _notebooks.rubric_from(notebook)
+    for sentence in _notebooks.left_out(notebook):
+        warnings.warn(sentence, stacklevel=2)
+    return rubric

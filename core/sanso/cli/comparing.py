@@ -1,5 +1,6 @@
 """`sanso freeze`, `sanso compare`, `sanso generate` and `sanso adopt`."""
 
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -102,6 +103,9 @@ def generate(prompt: str, add: str | None, check: bool, **given: Any) -> int:
 @options.settings(
     "--layer", "layers", metavar="NAME=LAYER", help="requirement, quality, diagnostic or ignored."
 )
+@options.settings(
+    "--values", metavar="NAME=VALUES", help="Such as 1-10, or poor,fair,good from worst to best."
+)
 def adopt(**given: Any) -> None:
     """Print a rubric made from a notebook's judges.
 
@@ -109,7 +113,10 @@ def adopt(**given: Any) -> None:
     """
     from sanso.domain.rubric import to_yaml
 
-    rubric = sanso.notebook_rubric(**given)
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as left_out:
+        rubric = sanso.notebook_rubric(**given)
+    for warning in left_out:
+        say(str(warning.message))
     emit(rubric.to_data(), to_yaml(rubric).rstrip("\n"))
 
 

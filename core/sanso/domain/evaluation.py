@@ -1,13 +1,14 @@
 """An evaluation: a run's works with their stored verdicts, and the judge that gave them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
 
 from sanso.base.i18n import _
 from sanso.domain.judge import Judge
+from sanso.domain.notebook import Scorer, rubric_of
 from sanso.domain.results import Results
 from sanso.domain.rubric import Rubric
 from sanso.domain.runs import Origin, Run
@@ -24,14 +25,19 @@ class Evaluation:
     """References included. Their inputs hold the context values that the judge was given."""
     verdicts: pd.DataFrame
     """As `verdicts.to_frame` gives them."""
-    unplaced: list[str] = field(default_factory=list)
-    """A notebook's criteria whose layer nobody has chosen. No mean may be shown while there are any."""
+    scorers: dict[str, Scorer] = field(default_factory=dict)
+    """A notebook's, also those that its rubric lacks."""
     unusable: int = 0
     """Traces of the source run that failed or could not be read, and so were not judged."""
 
     @property
     def rubric(self) -> Rubric:
         return self.judge.rubric
+
+    @property
+    def unplaced(self) -> list[str]:
+        """A notebook's criteria whose layer nobody has chosen. No mean may be shown while there are any."""
+        return [name for name, scorer in self.scorers.items() if scorer.layer is None]
 
     @property
     def prompt_version(self) -> int:
@@ -42,6 +48,12 @@ class Evaluation:
     def no_text(self) -> int:
         """How many inputs got no text when Sanso generated the works."""
         return self.run.notes.get("no_text", 0)
+
+    def in_current_language(self) -> "Evaluation":
+        """A notebook's criteria have no labels of their own, and get the reader's."""
+        if not self.scorers or (rubric := rubric_of(self.run.name, self.scorers)) == self.rubric:
+            return self
+        return replace(self, judge=replace(self.judge, rubric=rubric))
 
     @cached_property
     def results(self) -> Results:

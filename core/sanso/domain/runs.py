@@ -54,6 +54,8 @@ class Notes(TypedDict, total=False):
     """The ids of the attached reference runs."""
     layers: dict[str, str]
     """Where a person placed each of a notebook's criteria."""
+    values: dict[str, Any]
+    """The scale that they confirmed for each, as a rubric's `values`."""
     selection: dict[str, Any]
     generation: GenerationNote
     no_text: int

@@ -166,9 +166,8 @@ class Range(Scale):
         return all(isinstance(value, int) for value in self.values)
 
     def read(self, raw: Any, *, fractional: bool = False) -> Value | None:
-        if not _NUMBER.fullmatch(text := _plain(raw)):
+        if (number := as_number(raw)) is None:
             return None
-        number = float(text)
         if round(number, 9) in self.points:
             return _number(round(number, 9))
         return _number(number) if fractional and self.low < number < self.high else None
@@ -229,10 +228,8 @@ class Labels(Scale):
         return self.ordered
 
     def read(self, raw: Any, *, fractional: bool = False) -> Value | None:
-        if isinstance(raw, bool) and _plain(raw) not in self._by_plain:
-            raw = YES_NO.read(raw)
-        elif isinstance(raw, float) and _plain(raw) not in self._by_plain:
-            raw = _number(raw)
+        if _plain(raw) not in self._by_plain:
+            raw = _number(raw) if isinstance(raw, float) else YES_NO.read(raw)
         return None if raw is None else self._by_plain.get(_plain(raw))
 
     def schema(self) -> dict[str, Any]:
@@ -250,6 +247,10 @@ class Labels(Scale):
     @cached_property
     def _by_plain(self) -> dict[str, str]:
         return {_plain(label): label for label in self.labels}
+
+
+def as_number(raw: Any) -> float | None:
+    return float(text) if _NUMBER.fullmatch(text := _plain(raw)) else None
 
 
 def _plain(raw: Any) -> str:

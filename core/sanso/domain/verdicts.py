@@ -31,6 +31,8 @@ class Verdict(NamedTuple):
     """The raw reply behind an error, or what a person changed in MLflow."""
     scale: Scale | None = None
     """None for the layer's usual one."""
+    is_part: bool = False
+    """One of several that a notebook's judge gave at once, such as one for each chunk. They are no noise."""
 
 
 def to_frame(verdicts: Iterable[Verdict]) -> pd.DataFrame:

@@ -14,11 +14,12 @@ from sanso.domain.verdicts import Verdict
 from sanso.store.records import Assessment, Record
 
 SOURCE_RUN = "mlflow.assessment.sourceRunId"
+LAYER, VALUES = "sanso.layer", "sanso.values"
 
 
 def to_assessment(verdict: Verdict, run_id: str, model: str | None) -> Feedback:
     """`model` is None for a code check."""
-    metadata = {SOURCE_RUN: run_id, "sanso.layer": str(verdict.layer)}
+    metadata = {SOURCE_RUN: run_id, LAYER: str(verdict.layer)}
     details = {
         "repeat": verdict.repeat,
         "evidence": list(verdict.evidence),
@@ -72,13 +73,20 @@ def to_verdict(
     def detail(key: str, default: Any) -> Any:
         return json.loads(assessment.metadata[key]) if key in assessment.metadata else default
 
-    place, raw = (work, layer, assessment.name, detail("sanso.repeat", 0)), assessment.value
+    raw = assessment.value
+    failed = Verdict(work, layer, assessment.name, detail("sanso.repeat", 0), "error", scale=scale)
     if assessment.error is not None or raw is None:
         cause = assessment.error or _("The judge gave no value.")
-        return Verdict(*place, "error", rationale=cause, note=note or detail("sanso.reply", ""))
+        return failed._replace(rationale=cause, note=note or detail("sanso.reply", ""))
     value = scale.read(raw, fractional=True) if scale else raw
     if value is None:
         cause = _("The score {score} is not on the scale.", score=raw)
-        return Verdict(*place, "error", rationale=cause, note=assessment.rationale)
-    evidence, usage = tuple(detail("sanso.evidence", ())), Usage(**detail("sanso.usage", {}))
-    return Verdict(*place, "ok", value, assessment.rationale, evidence, usage, note, scale)
+        return failed._replace(rationale=cause, note=assessment.rationale)
+    return failed._replace(
+        status="ok",
+        value=value,
+        rationale=assessment.rationale,
+        evidence=tuple(detail("sanso.evidence", ())),
+        usage=Usage(**detail("sanso.usage", {})),
+        note=note,
+    )

@@ -1,99 +1,135 @@
 """A run that `mlflow.genai.evaluate` judged, read as an evaluation."""
 
-import re
+import json
+from collections import Counter, defaultdict
 from collections.abc import Mapping
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
+
+from mlflow.exceptions import MlflowException
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.base.progress import Progress
+from sanso.domain import scale_guess
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.judge import Judge
-from sanso.domain.rubric import LAYERS, Rubric, preset, scale_of
-from sanso.domain.runs import Run
+from sanso.domain.notebook import IGNORED, Scorer, in_method_order, method_layer, rubric_of
+from sanso.domain.rubric import LAYERS, Rubric
+from sanso.domain.runs import Notes, Run
+from sanso.domain.scale import ONE_TO_FIVE
 from sanso.domain.verdicts import Verdict, to_frame
 from sanso.domain.works import default_inputs, input_fields
-from sanso.store.assessments import judge_assessments, to_verdict
+from sanso.store.assessments import LAYER, VALUES, judge_assessments, to_verdict
 from sanso.store.connection import Store, reads
-from sanso.store.runs import set_notes
+from sanso.store.records import Assessment
 from sanso.store.traces import RunContents, read_into
 
-IGNORED = "ignored"
-_LENGTH_CHECK = re.compile(r"within_([1-9]\d*)_characters")
 
-
-def place_criteria(store: Store, run: Run, layers: Mapping[str, str]) -> None:
-    """Record the layer, or `IGNORED`, that a person chose for each of a notebook's criteria."""
-    set_notes(store, run.id, {"layers": {**(run.notes.get("layers") or {}), **layers}})
+class _Said(NamedTuple):
+    work: str
+    assessment: Assessment
+    note: str
 
 
 @reads
 def read_notebook_evaluation(
-    store: Store, run: Run, layers: Mapping[str, str] | None = None, progress: Progress | None = None
+    store: Store, run: Run, chosen: Notes | None = None, progress: Progress | None = None
 ) -> Evaluation:
-    """`layers` places criteria for this once."""
-    contents, method = RunContents(run), preset("first-episode-en")
-    chosen = {**(run.notes.get("layers") or {}), **(layers or {})}
-    placed: dict[str, Any] = {**method.layers, **chosen}
-    verdicts: dict[tuple[str, str], Verdict] = {}
-    instructions: dict[str, str] = {}
-    models: dict[str, None] = {}
-    ours = False
+    """`chosen` takes the place of the run's notes on `layers` and `values`, for this once."""
+    contents = RunContents(run)
+    by_name: dict[str, list[_Said]] = defaultdict(list)
     for work, info in read_into(store, contents, progress):
         for assessment, note in judge_assessments(info, run.id):
-            name = assessment.name
-            declared = assessment.metadata.get("sanso.layer")  # by Sanso's own scorers
-            ours |= declared is not None
-            if declared in LAYERS and name not in chosen:
-                placed[name] = declared
-            layer = placed.setdefault(name, "requirement" if _LENGTH_CHECK.fullmatch(name) else None)
-            if layer == IGNORED:
-                continue
-            verdicts[work.key, name] = to_verdict(
-                assessment, note, work.key, layer, layer and scale_of(layer)
-            )
-            instructions[name] = instructions.get(name) or assessment.metadata.get("guideline", "")
-            if assessment.source_type == "LLM_JUDGE":
-                models[assessment.source_id] = None
+            by_name[assessment.name].append(_Said(work.key, assessment, note))
     contents.require_known_shape()
-    if not verdicts:
+    if not by_name:
         raise SansoError(_("The run {name} has not been judged yet.", name=run.name))
-    names = [name for name in placed if name in instructions]
-    rubric = _rubric(run.name, {name: placed[name] for name in names}, instructions, method)
-    missing = [
+    registered = _registered_judges(store, run)
+    scorers = {
+        name: _scorer(name, [each.assessment for each in by_name[name]], chosen or run.notes, registered)
+        for name in in_method_order(by_name)
+    }
+    rubric = rubric_of(run.name, scorers)
+    kept = [each for name, scorer in scorers.items() if scorer.layer != IGNORED for each in by_name[name]]
+    verdicts = _verdicts(kept, rubric)
+    present = {(verdict.work, verdict.criterion) for verdict in verdicts}
+    verdicts += [
         Verdict(work.key, layer, name, 0, "skipped", rationale=_("No verdict is stored."))
         for work in contents.works
         for name, layer in rubric.layers.items()
-        if (work.key, name) not in verdicts
+        if (work.key, name) not in present
     ]
-    model = ", ".join(models) or _("code")
+    models = {each.assessment.source_id for each in kept if each.assessment.source_type == "LLM_JUDGE"}
     # MLflow's own judges get every input.
-    judge = Judge(
-        rubric, model, default_inputs(contents.works) if ours else tuple(input_fields(contents.works))
+    ours = any(LAYER in each.assessment.metadata for each in kept)
+    inputs = default_inputs(contents.works) if ours else tuple(input_fields(contents.works))
+    return Evaluation(
+        run=run,
+        judge=Judge(rubric, ", ".join(sorted(models)) or _("code"), inputs),
+        origin="notebook",
+        repeats=1,
+        works=contents.works,
+        verdicts=to_frame(verdicts),
+        unusable=len(contents.unusable),
+        scorers=scorers,
     )
-    frame, unplaced = (
-        to_frame([*verdicts.values(), *missing]),
-        [name for name in names if placed[name] is None],
-    )
-    return Evaluation(run, judge, "notebook", 1, contents.works, frame, unplaced, len(contents.unusable))
 
 
-def _rubric(
-    name: str, layers: Mapping[str, str | None], instructions: Mapping[str, str], method: Rubric
-) -> Rubric:
-    """As much of the notebook's rubric as its assessments tell."""
-    data: dict[str, Any] = {"name": " ".join(name.split())[:100], "checks": {}}
-    data |= {layer: {"criteria": {}} for layer in LAYERS}
-    for criterion, layer in layers.items():
-        length = _LENGTH_CHECK.fullmatch(criterion)
-        if layer == "requirement" and criterion == "non_empty":
-            data["checks"]["non_empty"] = True
-        elif layer == "requirement" and length and "max_characters" not in data["checks"]:
-            data["checks"]["max_characters"] = length[1]
-        elif layer:
-            label = method.label(criterion) if criterion in method.criteria else ""
-            data[layer]["criteria"][criterion] = {
-                "text": instructions[criterion].strip() or criterion,
-                "label": label,
-            }
-    return Rubric.from_data(data)
+@cache
+def builtin_instructions() -> frozenset[str]:
+    """Of those of MLflow's built-in judges that store theirs, as a user's judge does."""
+    from mlflow.genai.scorers import Completeness, Fluency, Summarization
+
+    return frozenset(judge().instructions.strip() for judge in (Completeness, Fluency, Summarization))
+
+
+def _scorer(name: str, assessments: list[Assessment], notes: Notes, registered: Mapping[str, Any]) -> Scorer:
+    decided = [each for each in assessments if each.error is None and each.value is not None]
+    said = [each.value for each in decided]
+    stored = {each.metadata.get("guideline", "").strip() for each in assessments} - {""}
+    instructions = stored.pop() if len(stored) == 1 else ""
+    # Sanso's own scorers state both.
+    stated = {key: value for each in assessments for key, value in each.metadata.items()}
+    layer = stated[LAYER] if stated.get(LAYER) in LAYERS else method_layer(name, said, instructions)
+    schema = registered.get(instructions)
+    values = scale_guess.guess(said, instructions, schema)
+    if layer in ("quality", "diagnostic") and "enum" not in (schema or {}):
+        values = json.loads(stated[VALUES]) if VALUES in stated else ONE_TO_FIVE.to_data()
+    confirmed = notes.get("values", {}).get(name)
+    is_guessed = isinstance(values, list) and not confirmed and VALUES not in stated
+    scorer = Scorer(
+        layer=notes.get("layers", {}).get(name, layer),
+        values=confirmed or values,
+        is_in_order=not is_guessed or bool(scale_guess.in_known_order(list(values or ()))),
+        said=tuple(sorted({f"{raw:g}" if isinstance(raw, float) else str(raw) for raw in said})),
+        instructions=instructions,
+        by_model=not decided or any(each.source_type == "LLM_JUDGE" for each in decided),
+    )
+    return scorer._replace(layer=None) if scorer.needs_values_in(scorer.layer) else scorer
+
+
+def _verdicts(said: list[_Said], rubric: Rubric) -> list[Verdict]:
+    """Several verdicts under one name, such as one for each chunk, all count, as repeats do."""
+    totals = Counter((each.work, each.assessment.name) for each in said)
+    earlier: Counter[tuple[str, str]] = Counter()
+    verdicts = []
+    for work, assessment, note in said:
+        name = assessment.name
+        layer = rubric.layers.get(name)
+        if layer == "requirement" and assessment.value in (0, 1):
+            assessment = assessment._replace(value=bool(assessment.value))
+        verdict = to_verdict(assessment, note, work, layer, rubric.scales.get(name))
+        verdicts.append(verdict._replace(repeat=earlier[work, name], is_part=totals[work, name] > 1))
+        earlier[work, name] += 1
+    return verdicts
+
+
+def _registered_judges(store: Store, run: Run) -> dict[str, Any]:
+    """The JSON schema of each registered judge's value, by its instructions. Assessments do not hold it."""
+    try:
+        versions = store.tracing.store.list_scorers(run.experiment_id)
+        judges = [version.serialized_scorer.instructions_judge_pydantic_data for version in versions]
+    except MlflowException:  # a user may read a run and not its experiment's scorers
+        return {}
+    return {judge["instructions"].strip(): judge.get("feedback_value_type") for judge in judges if judge}

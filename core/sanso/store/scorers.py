@@ -9,7 +9,7 @@ from sanso.base.i18n import _
 from sanso.domain.verdicts import Verdict
 from sanso.domain.works import Work
 from sanso.store import shapes
-from sanso.store.assessments import SOURCE_RUN, to_assessment
+from sanso.store.assessments import SOURCE_RUN, VALUES, to_assessment
 from sanso.store.traces import CORRECTIONS_TAG
 
 
@@ -23,6 +23,8 @@ def make_scorer(name: str, model: str | None, instructions: str, judge: Callable
             return None
         feedback = to_assessment(verdict, "", model)
         metadata = {key: value for key, value in (feedback.metadata or {}).items() if key != SOURCE_RUN}
+        if verdict.scale:  # a notebook's run holds no rubric
+            metadata[VALUES] = json.dumps(verdict.scale.to_data(), ensure_ascii=False)
         feedback.metadata = metadata | ({"guideline": instructions} if instructions else {})
         return feedback
 

@@ -48,12 +48,12 @@ def report(
             _("Choose a layer for each criterion of {name} on the Scores page first.", name=name)
         )
     with speaking(language):
-        sides = [without_credentials(side) for side in (evaluation, other) if side]
+        sides = [without_credentials(side.in_current_language()) for side in (evaluation, other) if side]
         comparison = compare(sides[0], sides[1], pair_on, rivals) if other else None
         subject = with_titles(sides[-1])
         # Ratings of the earlier version vouch for the judge too, if it is the same judge.
         rated = sides[::-1] if comparison and comparison.comparable else sides[-1:]
-        whole = (other or evaluation).results
+        whole = (other or evaluation).in_current_language().results
         examined = _sample(whole) or whole
         contents = Contents(
             subject,

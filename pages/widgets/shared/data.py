@@ -118,7 +118,7 @@ def evaluation(run_id: str, meanwhile: Callable[[Evaluation], None] | None = Non
     store = state.store()
     run = browsing.get_run(store, run_id)
     size = browsing.count_traces(store, run)
-    key = _version(store, run, size, run.notes.get("layers")), i18n.current()
+    key = _version(store, run, size, [run.notes.get("layers"), run.notes.get("values")]), i18n.current()
     is_slow = run.size > (_MANY_IN_A_DATABASE if store.is_database else _MANY_ON_A_SERVER)
     place = None
     if meanwhile and is_slow and not _evaluations.has(key):

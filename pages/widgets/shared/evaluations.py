@@ -5,14 +5,13 @@ from urllib.parse import quote
 
 import streamlit as st
 
-from pages.widgets.shared import controls, data, state, view
+from pages.widgets.shared import actions, controls, data, placing, state, view
 from pages.widgets.shared.notices import md
 from sanso.base import settings
 from sanso.base.i18n import _, ngettext
 from sanso.domain.evaluation import Evaluation
-from sanso.domain.rubric import LAYERS, layer_title
 from sanso.domain.runs import Run
-from sanso.store.notebook import IGNORED, place_criteria
+from sanso.workflows.notebooks import place_scorers
 
 
 def pick(title: str, meanwhile: Callable[[Evaluation], None] | None = None) -> Evaluation:
@@ -33,16 +32,16 @@ def pick(title: str, meanwhile: Callable[[Evaluation], None] | None = None) -> E
     evaluation = data.evaluation(chosen, meanwhile)
     state.choose(evaluation=chosen)
     describe(evaluation)
+    if evaluation.unplaced and settings.read_only():
+        st.info(md(_("These criteria have no layer yet: {names}.", names=", ".join(evaluation.unplaced))))
+        raise data.NothingToShow
     if evaluation.unplaced:
         _ask_for_layers(evaluation, evaluation.unplaced)
         raise data.NothingToShow
-    if (
-        evaluation.origin == "notebook"
-        and (placed := evaluation.run.notes.get("layers"))
-        and not settings.read_only()
-    ):
-        with st.expander(_("Change the layers")):
-            _ask_for_layers(evaluation, list(placed))
+    if evaluation.scorers and not settings.read_only():
+        with (changing := st.expander(_("Change the layers and values"), key="placing", on_change="rerun")):
+            if changing.open:
+                _ask_for_layers(evaluation, list(evaluation.scorers))
     return evaluation
 
 
@@ -87,22 +86,14 @@ def _choose(run_id: str) -> None:
 
 
 def _ask_for_layers(evaluation: Evaluation, names: list[str]) -> None:
-    st.info(_("Choose a layer for each of these criteria. Only quality scores go into a mean."))
-    choices = {str(layer): layer_title(layer) for layer in LAYERS} | {IGNORED: _("Leave out")}
-    verdicts, placed = evaluation.verdicts, evaluation.run.notes.get("layers") or {}
-    with st.form("layers", border=False):
-        answers = {}
-        for name in names:
-            values = verdicts.loc[verdicts["criterion"] == name, "value"].dropna().astype(str).unique()[:6]
-            answers[name] = st.segmented_control(
-                f"**{md(name)}** {md(', '.join(sorted(values))[:120])}",
-                list(choices),
-                default=placed.get(name),
-                format_func=choices.__getitem__,
-                key=f"layer-of-{name}",
-            )
-        if st.form_submit_button(_("Show the scores"), type="primary"):
-            place_criteria(
-                state.store(), evaluation.run, {name: layer for name, layer in answers.items() if layer}
-            )
-            st.rerun()
+    st.info(
+        _("Choose a layer for each of these criteria, and check its values. Only quality goes into a mean.")
+    )
+    with actions.form("layers"):
+        layers, values = placing.fields(evaluation, names, "layer")
+
+        def place() -> None:
+            place_scorers(state.store(), evaluation, layers, values)
+            data.refresh()
+
+        actions.submit(_("Show the scores"), place, on=evaluation.run.id)
