@@ -36,18 +36,19 @@ def provider(scripted_provider):
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch, provider):
-    from sanso.llm import retries, runner
+    from sanso.llm import gate, runner
 
     for name in set(os.environ) - set(servers.clean_environment()):
         monkeypatch.delenv(name)
     monkeypatch.setenv("SANSO_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("OPENAI_BASE_URL", provider.url)
     monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
-    monkeypatch.setattr(retries, "FIRST_PAUSE", 0.01)
+    monkeypatch.setattr(gate, "FIRST_PAUSE", 0.01)
     # A client belongs to the event loop that first used it, and each home has a loop of its own.
     from sanso.llm import providers
 
     providers.open_remote.cache_clear()
+    providers.open_gateway.cache_clear()
     (tmp_path / "home").mkdir()
     yield tmp_path / "home"
     # A stopped job's last calls must not reach the provider during the next test.

@@ -35,7 +35,6 @@ def test_read_only_holds_for_a_command(store, home, cli, provider, monkeypatch, 
     assert not (home / "prices.json").exists()
 
 
-@pytest.mark.xfail(reason="the cache and prices are not private yet")
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
 def test_the_home_s_files_are_their_owner_s_alone(store, home):
     home.chmod(0o755)

@@ -92,7 +92,7 @@ def test_the_estimate_learns_how_much_the_model_writes(model):
 
 
 @pytest.mark.parametrize("written", [20, 3000], ids=["cheaper than expected", "dearer than expected"])
-def test_a_capped_job_overspends_by_at_most_the_calls_in_flight(model, store, cli, provider, written):
+def test_a_capped_job_overspends_by_at_most_one_call(model, store, cli, provider, written):
     usage, each = {"prompt_tokens": 1, "completion_tokens": written}, CENT_A_CALL.of(Usage(0, written))
     provider.script, provider.delay = lambda call: completion(call.answer()) | {"usage": usage}, 0.02
     run, cap = import_run("e", 6), 9.5 * each
@@ -100,7 +100,7 @@ def test_a_capped_job_overspends_by_at_most_the_calls_in_flight(model, store, cl
     first = len(provider.calls)
     assert (paused.status, provider.in_flight) == (1, 0)
     assert f"Paused at the spending cap, with {prices.dollars(first * each)} spent" in paused.error
-    assert cap <= first * each <= cap + provider.most_in_flight * each
+    assert cap <= first * each <= cap + each
     assert [other.id for other in list_runs(store, run.experiment_id) if not other.incomplete] == [run.id]
 
     resumed = cli("judge", run.id, *JUDGE).json
@@ -110,7 +110,8 @@ def test_a_capped_job_overspends_by_at_most_the_calls_in_flight(model, store, cl
 
 def test_a_paused_job_resumes_in_place_and_repeats_no_paid_failure(model, provider):
     provider.script = lambda call: completion("{", "length") if call.criterion == "understanding" else None
-    budget = Budget(0.095, resumable=True)
+    prices.save_cap(0.095)
+    budget = Budget(resumable=True)
     with spending(budget):
         job = runner().submit(model, requests_for(model))
     until(lambda: job.paused)
@@ -118,11 +119,13 @@ def test_a_paused_job_resumes_in_place_and_repeats_no_paid_failure(model, provid
 
     # Another job does not wait behind the paused one, and what it pays for is not paid again.
     assert runner().submit(model, dict(list(requests_for(model).items())[-1:])).wait(30)
-    budget.resume(0.045)
-    budget.resume(0.045)
+    prices.save_cap(0.045)
+    budget.resume()
+    budget.resume()
     until(lambda: job.paused)
     assert job.calls == 15
-    budget.resume(None)
+    prices.save_cap(None)
+    budget.resume()
     assert job.wait(30)
     assert (job.stopped, len(job.outcomes)) == (None, 30)
     assert len({call.prompt for call in provider.calls}) == len(provider.calls) == 30

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 from zipfile import ZipFile
 
 from sanso import api
+from sanso.domain.identity import ModelIdentity
 from sanso.domain.rubric import preset
 from sanso.llm.prices import own_price
 from sanso.store import connect, drafts, frozen, registry
@@ -51,4 +52,7 @@ def test_it_opens_whole(home):
     assert frozen.load_frozen(store, "frozen").judge.rubric == evaluation.rubric
     history = drafts.Draft(f"{store.name} 1", preset("blank")).history()
     assert (history.steps[0].rubric, history.head.rubric.task) == (evaluation.rubric, "下書き")
-    assert own_price(SimpleNamespace(identity="scripted at http://127.0.0.1:43173/v1", model="")).output == 2
+    assert (
+        own_price(SimpleNamespace(identity=ModelIdentity("scripted", "http://127.0.0.1:43173/v1"))).output
+        == 2
+    )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -11,6 +12,7 @@ from sanso.base.i18n import _, ngettext
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.judge import Judge, context_of
 from sanso.domain.pairing import Pair, version_fields
+from sanso.domain.parameters import deciding
 from sanso.domain.rubric import Rubric
 from sanso.domain.rubric.diff import changes
 from sanso.domain.rubric.edits import set_value
@@ -29,8 +31,10 @@ def judge_differences(before: Evaluation, after: Evaluation) -> list[Difference]
     found = rubric_differences(before.rubric, after.rubric)
     sides = before, after
     parts = [
-        Difference("model", _("Judge model"), *(_model(side) for side in sides)),
-        Difference("parameters", _("Parameters"), *(as_text(dict(side.judge.parameters)) for side in sides)),
+        Difference("model", _("Judge model"), _model(before, after), _model(after, before)),
+        Difference(
+            "parameters", _("Parameters"), *(as_text(deciding(side.judge.parameters)) for side in sides)
+        ),
     ]
     if before.origin == after.origin == "judged":
         parts.append(Difference("prompt", _("Sanso's judge prompt"), *(str(s.prompt_version) for s in sides)))
@@ -122,8 +126,10 @@ def _values(seen: Iterable[Mapping[str, str]]) -> dict[str, set[str]]:
     return values
 
 
-def _model(evaluation: Evaluation) -> str:
+def _model(evaluation: Evaluation, other: Evaluation) -> str:
     model, behind = evaluation.judge.model, evaluation.judge.identity
+    if behind and other.judge.identity and behind.matches(other.judge.identity):
+        behind = replace(behind, routing="")
     return f"{model} ({behind})" if evaluation.origin == "judged" else evaluation.provenance
 
 

@@ -13,8 +13,9 @@ from sanso.api.calibrating import (
 from sanso.api.checking import health, probe
 from sanso.api.comparing import compare, compare_versions, freeze, generate, notebook_rubric, scorers
 from sanso.api.judging import import_works, judge, scores
+from sanso.api.models import check_model, clear_cache, set_price
 from sanso.api.reporting import report
-from sanso.api.selecting import select, set_price
+from sanso.api.selecting import select
 from sanso.base.errors import SansoError
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work
@@ -24,7 +25,9 @@ __all__ = [
     "SansoError",
     "Work",
     "agreement",
+    "check_model",
     "check_references",
+    "clear_cache",
     "compare",
     "compare_versions",
     "expect",

@@ -1,14 +1,12 @@
-"""Making a run of an application's traces, and saying what a judge model costs."""
+"""Making a run of an application's traces."""
 
 from collections.abc import Mapping
 from datetime import date
 
 from sanso.domain.runs import Run
 from sanso.domain.selection import Selection, period_of
-from sanso.llm import prices
 from sanso.store import connect
 from sanso.store.selections import experiment_id_of, link_traces, list_traces
-from sanso.workflows.models import open_provider
 from sanso.workflows.progress_bar import with_progress_bar
 
 
@@ -44,23 +42,3 @@ def select(
     return with_progress_bar(
         lambda progress: link_traces(store, experiment_id, name, traces, selection, progress)
     )
-
-
-def set_price(
-    model: str,
-    *,
-    input: float | None = None,
-    output: float | None = None,
-    cached: float | None = None,
-    tracking_uri: str | None = None,
-) -> None:
-    """In US dollars per million tokens. With no figures, it goes back to the list price.
-
-    Args:
-        model: `gateway:/ENDPOINT`, `openai:/MODEL` or `local:/ID`.
-        input: The price of input.
-        output: The price of output, reasoning included.
-        cached: The price of input that the provider had cached.
-        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
-    """
-    prices.set_price(open_provider(model, connect(tracking_uri)), prices.price_from(input, output, cached))

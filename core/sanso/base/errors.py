@@ -25,3 +25,7 @@ class SansoError(Exception):
 
     def __init__(self, message: str) -> None:
         super().__init__(redact(message))
+
+
+class CallsDropped(KeyboardInterrupt):
+    """Interrupted again, during the wait for calls that were already paid for."""

@@ -7,8 +7,18 @@ import click
 
 import sanso
 from sanso.base import settings
-from sanso.base.errors import SansoError
-from sanso.cli import calibrating, checking, comparing, dashboard, judging, reporting, selecting, works
+from sanso.base.errors import CallsDropped, SansoError
+from sanso.cli import (
+    calibrating,
+    checking,
+    comparing,
+    dashboard,
+    judging,
+    models,
+    reporting,
+    selecting,
+    works,
+)
 from sanso.cli.output import say
 
 
@@ -23,6 +33,7 @@ from sanso.cli.output import say
         ),
         *selecting.COMMANDS,
         *judging.COMMANDS,
+        *models.COMMANDS,
         *checking.COMMANDS,
         *calibrating.COMMANDS,
         *comparing.COMMANDS,
@@ -50,6 +61,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except SansoError as error:
         say(f"sanso: {error}")
         return 1
-    except click.Abort:
-        say("sanso: Stopped. The same command goes on from here, and pays for nothing twice.")
+    except click.Abort as abort:
+        say(f"sanso: {_stopped(abort.__cause__)}")
         return 130
+
+
+def _stopped(interrupt: BaseException | None) -> str:
+    if isinstance(interrupt, CallsDropped):
+        return "Stopped. The same command goes on from here, and pays again for the calls that were dropped."
+    return "Stopped. The same command goes on from here, and pays for nothing twice."

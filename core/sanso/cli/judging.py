@@ -1,4 +1,4 @@
-"""`sanso judge`, `sanso scores` and `sanso download`."""
+"""`sanso judge` and `sanso scores`."""
 
 from dataclasses import asdict
 from typing import Any
@@ -33,6 +33,7 @@ def judge(**given: Any) -> int:
     if result.unusable:
         say(f"Traces left out as failed, unfinished or of unknown shape: {result.unusable:,}")
     if result.errors:
+        say(result.cause)
         say(f"`sanso scores {result.run_id}` shows the errors. The same command again pays only for those.")
     emit(asdict(result), result.run_id)
     return 1 if result.errors else 0
@@ -64,14 +65,4 @@ def scores(evaluation: str, at_least: dict[str, Any]) -> int:
     return 0 if all(threshold.is_met for threshold in thresholds) else CHECK_FAILED
 
 
-@options.command()
-@click.argument("model")
-def download(model: str) -> None:
-    """Download a Hugging Face model, for use as local:/MODEL."""
-    from sanso.llm.providers import local
-
-    folder = str(local.download(model.removeprefix("local:/")))
-    emit({"folder": folder}, folder)
-
-
-COMMANDS = [judge, scores, download]
+COMMANDS = [judge, scores]

@@ -67,10 +67,13 @@ def limits(function: F) -> F:
     """`--concurrency` and `--max-cost`, for every command that calls a model."""
     return _together(
         click.option("--concurrency", type=int, metavar="N", help="The most calls at once. Default: 128."),
-        click.option(
-            "--max-cost", type=float, metavar="USD", help="Stop after spending this. Default: `sanso cap`."
-        ),
+        max_cost,
     )(function)
+
+
+def max_cost(function: F) -> F:
+    text = "Stop after spending this. Default: `sanso cap`."
+    return click.option("--max-cost", type=float, metavar="USD", help=text)(function)
 
 
 def repeats(function: F) -> F:

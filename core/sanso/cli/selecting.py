@@ -1,6 +1,5 @@
-"""`sanso select`, `sanso price` and `sanso cap`."""
+"""`sanso select`."""
 
-from dataclasses import asdict
 from typing import Any
 
 import click
@@ -28,43 +27,4 @@ def select(tags: tuple[str, ...], **given: Any) -> None:
     emit({"run_id": run.id, "traces": run.size, "prompts": run.prompts}, run.id)
 
 
-@options.command()
-@click.argument("model")
-@click.option("--input", type=float, metavar="USD")
-@click.option("--output", type=float, metavar="USD", help="Reasoning tokens are output.")
-@click.option("--cached", type=float, metavar="USD", help="Input that the provider had cached.")
-@click.option("--reset", is_flag=True, help="Go back to the list price.")
-def price(model: str, input: float | None, output: float | None, cached: float | None, reset: bool) -> None:
-    """Show or set a model's US dollars per million tokens."""
-    from sanso.llm import prices
-    from sanso.workflows.browsing import connect
-    from sanso.workflows.models import open_provider
-
-    provider = open_provider(model, connect())
-    given = prices.price_from(input, output, cached)
-    if given or reset:
-        prices.set_price(provider, given)
-    found = prices.price_of(provider)
-    source = "yours" if prices.own_price(provider) else "list" if found else "unknown"
-    rates = asdict(found) if found else dict.fromkeys(["input", "output", "cached"])
-    shown = [f"{name} ${rate:g}" for name, rate in rates.items() if rate is not None]
-    plain = f"Per million tokens: {', '.join(shown)} ({source})" if found else "unknown"
-    emit(rates | {"source": source}, plain)
-
-
-@options.command()
-@click.argument("dollars", type=float, required=False, metavar="[USD]")
-@click.option("--off", is_flag=True, help="Remove the cap.")
-def cap(dollars: float | None, off: bool) -> None:
-    """Show or set the most that one job may spend."""
-    from sanso.llm import prices
-
-    if off and dollars is not None:
-        raise click.UsageError("Give an amount or --off, not both.")
-    if off or dollars is not None:
-        prices.save_cap(dollars)
-    saved = prices.saved_cap()
-    emit({"cap": saved}, prices.dollars(saved) if saved else "no cap")
-
-
-COMMANDS = [select, price, cap]
+COMMANDS = [select]

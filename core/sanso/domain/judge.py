@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from sanso.base.digests import digest
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.identity import ModelIdentity
+from sanso.domain.parameters import deciding
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work, as_text, loose, name_among
 
@@ -40,14 +41,19 @@ class Judge:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of all that can change a verdict. Two judges are the same judge exactly if it is equal."""
+        """Of all that can change a verdict. It holds routing, which older judges did not record."""
         return digest(
             self.rubric.fingerprint,
             self.model,
             str(self.identity),
-            dict(self.parameters),
+            deciding(self.parameters),
             sorted(self.chosen_inputs),
         )
+
+    def is_same_as(self, other: "Judge") -> bool:
+        if self.identity and other.identity and self.identity.matches(other.identity):
+            other = replace(other, identity=self.identity)
+        return self.fingerprint == other.fingerprint
 
     @cached_property
     def chosen_inputs(self) -> set[str]:

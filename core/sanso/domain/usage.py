@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Usage:
-    """Token counts. `cached` is part of `input`, and `reasoning` is part of `output`."""
+    """Token counts. `cached` and `written` are parts of `input`, and `reasoning` is part of `output`."""
 
     input: int = 0
     output: int = 0
     cached: int = 0
     reasoning: int = 0
+    written: int = 0
+    """To the provider's cache, which costs extra."""
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
@@ -18,4 +20,5 @@ class Usage:
             self.output + other.output,
             self.cached + other.cached,
             self.reasoning + other.reasoning,
+            self.written + other.written,
         )

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from sanso.base.i18n import ngettext
 from sanso.base.progress import Progress
 from sanso.domain.usage import Usage
-from sanso.llm.budget import TYPICAL_REPLY_TOKENS
-from sanso.llm.prices import Price
+from sanso.llm.account import TYPICAL_REPLY_TOKENS
+from sanso.llm.budget import cost_text, current_budget
+from sanso.llm.prices import Price, price_of
 from sanso.llm.providers.base import Provider
-from sanso.llm.request import Failure, Reply, Request
+from sanso.llm.request import Failure, Reply, Request, parameters_of
 from sanso.llm.runner import runner
 from sanso.llm.running import RunningBatch
 
@@ -28,6 +30,17 @@ class Estimate(NamedTuple):
         if not self.calls:
             return 0.0
         return price.of(Usage(self.input_tokens, self.output_tokens)) if price else None
+
+    def text(self, price: Price | None) -> str:
+        cost = self.cost(price)
+        size = ngettext(
+            "{n} call, about {input:,} tokens in and {output:,} out",
+            "{n} calls, about {input:,} tokens in and {output:,} out",
+            self.calls,
+            input=round(self.input_tokens, -2),
+            output=round(self.output_tokens, -2),
+        )
+        return f"{size} ({cost_text(cost, rough=bool(cost))})"
 
 
 @dataclass(frozen=True)
@@ -49,6 +62,10 @@ class Batch:
 
     def start(self, *, concurrency: int | None = None, urgent: bool = False) -> RunningBatch:
         """What it gives can be waited for and cancelled. `urgent` calls, which someone watches, go first."""
+        announce = current_budget().announce
+        if announce and (expected := self.estimate()).calls:
+            price = price_of(self.provider, parameters_of(self.requests.values()))
+            announce(f"{self.provider.model}: {expected.text(price)}")
         return runner().submit(self.provider, self.requests, concurrency=concurrency, urgent=urgent)
 
     def run(self, progress: Progress | None = None, *, urgent: bool = True) -> RunningBatch:
@@ -62,7 +79,7 @@ class Batch:
 
 def estimate(requests: Mapping[str, Request], known: Mapping[str, Reply | Failure]) -> Estimate:
     unpaid = [request for key, request in requests.items() if not isinstance(known.get(key), Reply)]
-    tokens = sum(request.subject.tokens + request.question.tokens for request in unpaid)
+    tokens = sum(request.tokens for request in unpaid)
     # A reasoning model writes many times the usual, and only its own replies can show that.
     seen = [reply.usage.output for reply in known.values() if isinstance(reply, Reply) and reply.usage.output]
     per_reply = sum(seen) // len(seen) if seen else TYPICAL_REPLY_TOKENS

@@ -3,6 +3,7 @@
 import asyncio
 import math
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,10 +11,11 @@ from contextvars import ContextVar
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.usage import Usage
-from sanso.llm.prices import Price, checked_cap, dollars, saved_cap
+from sanso.llm.account import Account
+from sanso.llm.prices import Price, checked_cap, checked_concurrency, dollars, saved_cap
 from sanso.llm.request import Request
 
-TYPICAL_REPLY_TOKENS = 300
+_REREAD_SECONDS = 0.05
 
 
 class CapReached(SansoError):
@@ -33,19 +35,34 @@ class Budget:
     At the cap, a `resumable` budget's jobs wait for `resume`. Any other's stop with `CapReached`.
     """
 
-    def __init__(self, cap: float | None, resumable: bool = False, concurrency: int | None = None) -> None:
-        if concurrency is not None and concurrency < 1:
-            raise SansoError(_("Concurrency must be at least 1."))
-        self.concurrency = concurrency
+    def __init__(
+        self,
+        cap: float | None = None,
+        resumable: bool = False,
+        concurrency: int | None = None,
+        announce: Callable[[str], None] | None = None,
+    ) -> None:
+        """Without a `cap`, it follows the saved one, also when that changes. Infinity is no cap."""
+        self.concurrency = checked_concurrency(concurrency)
         """The most calls in flight. None leaves that to the runner."""
-        self.limit, self.resumable = checked_cap(cap) or math.inf, resumable
-        self.spent = 0.0
-        self._calls = self._in_flight = 0
-        self._reserved = 0.0
-        self._unpriced = self._guessed = False
+        self.resumable = resumable
+        self.announce = announce
+        """Hears the estimate of each batch before it starts."""
+        self._follows_saved = cap is None
+        self._allowance = (saved_cap() if cap is None else checked_cap(cap)) or math.inf
+        self._spent_at_resume = self._reread_at = 0.0
+        self._accounts: list[Account] = []
         self._landed = asyncio.Event()
         self._paused: list[Callable[[], None]] = []
         self._lock = threading.Lock()
+
+    @property
+    def limit(self) -> float:
+        return self._spent_at_resume + self._allowance
+
+    @property
+    def spent(self) -> float:
+        return sum(account.spent for account in self._accounts)
 
     @property
     def paused(self) -> bool:
@@ -53,8 +70,15 @@ class Budget:
 
     @property
     def summary(self) -> str:
-        """Empty until a call has been answered."""
-        return cost_text(None if self._unpriced else self.spent, self._guessed) if self._calls else ""
+        """Empty until a call has been paid for."""
+        charged = [account for account in self._accounts if account.is_charged]
+        if not charged:
+            return ""
+        cost = self.spent if all(account.price for account in charged) else None
+        return cost_text(cost, rough=any(account.guessed != Usage() for account in charged))
+
+    def add(self, account: Account) -> None:
+        self._accounts.append(account)
 
     def require_enforceable(self, price: Price | None, model: str) -> None:
         if price is None and self.limit < math.inf:
@@ -66,34 +90,45 @@ class Budget:
                 )
             )
 
-    async def wait_for_room(self) -> bool:
-        """False at the cap. Calls in flight count at their likely cost, so that few can overshoot it."""
-        while self._in_flight and self.spent + self._reserved >= self.limit:
+    def has_room(self, account: Account, request: Request) -> bool:
+        """Only a call that goes alone may pass the cap, so a job overspends by at most one call."""
+        if self.limit == math.inf:
+            return True
+        if not any(other.in_flight for other in self._accounts):
+            return self.spent < self.limit
+        others = sum(other.reserved() for other in self._accounts if other is not account)
+        return self.spent + others + account.reserved(request) <= self.limit
+
+    async def wait_for_room(self, account: Account, request: Request) -> bool:
+        """False at the cap."""
+        while True:
+            self.reread()
+            self.require_enforceable(account.price, account.provider.model)
+            if self.has_room(account, request):
+                return True
+            if not any(other.in_flight for other in self._accounts):
+                return False
             self._landed.clear()
             await self._landed.wait()
-        return self.spent < self.limit
 
     @contextmanager
-    def call(self, request: Request, price: Price | None) -> Iterator[Callable[[Usage], None]]:
-        """Sets money aside while a call is in flight, and gives the function that charges for it."""
-        likely = Usage(request.subject.tokens + request.question.tokens, TYPICAL_REPLY_TOKENS)
-        held = max(price.of(likely), self.spent / max(self._calls, 1)) if price else 0
-
-        def charge(usage: Usage) -> None:
-            counted = usage != Usage()  # some servers report no tokens, which does not make a call free
-            self._calls += 1
-            self._unpriced |= price is None
-            self._guessed |= not counted
-            self.spent += price.of(usage if counted else likely) if price else 0
-
-        self._in_flight += 1
-        self._reserved += held
+    def call(self, account: Account, request: Request) -> Iterator[None]:
+        """Sets money aside while a call is in flight."""
         try:
-            yield charge
+            with account.reserving(request):
+                yield
         finally:
-            self._in_flight -= 1
-            self._reserved -= held
             self._landed.set()
+
+    def reread(self) -> None:
+        """Take up a cap or a price that was saved meanwhile."""
+        if time.monotonic() - self._reread_at < _REREAD_SECONDS:
+            return
+        self._reread_at = time.monotonic()
+        if self._follows_saved:
+            self._allowance = saved_cap() or math.inf
+        for account in self._accounts:
+            account.reread_price()
 
     def pause(self, go_on: Callable[[], None]) -> None:
         with self._lock:
@@ -102,12 +137,14 @@ class Budget:
                 return
         go_on()  # it was resumed in the meantime
 
-    def resume(self, more: float | None) -> None:
-        """Allow `more` dollars from here, or any amount. A second click allows no more than the first."""
+    def resume(self) -> None:
+        """Allow the cap's amount again. A second click allows no more than the first."""
+        self._reread_at = 0
+        self.reread()
         with self._lock:
             waiting, self._paused = self._paused, []
             if waiting:
-                self.limit = self.spent + (checked_cap(more) or math.inf)
+                self._spent_at_resume = self.spent
         for go_on in waiting:
             go_on()
 
@@ -147,4 +184,4 @@ def spending(budget: Budget | None) -> Iterator[None]:
 
 
 def current_budget() -> Budget:
-    return _current.get() or Budget(saved_cap())
+    return _current.get() or Budget()

@@ -1,23 +1,43 @@
 """Replies that were already paid for, by request key. Deleting the file costs only tokens."""
 
 import logging
+import os
 import sqlite3
 import threading
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import astuple
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
+from sanso.base import settings
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
 from sanso.domain.usage import Usage
 from sanso.llm.request import Reply
 
 _BATCH = 500
 _BACKLOG = 100
+_PUTS_BETWEEN_TRIMS = 500
+_TABLES = """
+PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS checked_replies (
+    checksum INTEGER, key TEXT PRIMARY KEY,
+    text TEXT, input INTEGER, output INTEGER, cached INTEGER, reasoning INTEGER
+);
+-- Apart, so that the first release can still use the file.
+CREATE TABLE IF NOT EXISTS cache_writes (key TEXT PRIMARY KEY, written INTEGER);
+"""
 _log = logging.getLogger("sanso")
+
+
+class CacheSize(NamedTuple):
+    replies: int
+    megabytes: float
+    most_megabytes: float
 
 
 class Cache:
@@ -29,20 +49,29 @@ class Cache:
         self._memory: LRUCache[str, Reply] = LRUCache(50_000)
         self._connection: sqlite3.Connection | None = None
         self._unsaved: dict[str, Reply] = {}
+        self._most_bytes = _most_megabytes() * 1e6
+        self._puts = self._clearings = 0
         self.problem = ""
         """Why the last write did not reach the disk, if it did not."""
 
     def get(self, keys: Iterable[str]) -> dict[str, Reply]:
         with self._lock:
+            self._notice_clearing()
             found = {key: self._memory.get(key) or self._unsaved.get(key) for key in keys}
             missing = [key for key, reply in found.items() if reply is None]
             try:
                 for start in range(0, len(missing), _BATCH):
                     batch = missing[start : start + _BATCH]
-                    query = f"SELECT * FROM checked_replies WHERE key IN ({','.join('?' * len(batch))})"
-                    for checksum, key, text, *usage in self._open().execute(query, batch).fetchall():
-                        if checksum == _checksum(key, text, *usage):
-                            found[key] = self._memory[key] = Reply(text, Usage(*usage))
+                    query = (
+                        "SELECT * FROM checked_replies LEFT JOIN cache_writes USING (key)"
+                        f" WHERE key IN ({','.join('?' * len(batch))})"
+                    )
+                    for checksum, key, text, *counts, written in (
+                        self._open().execute(query, batch).fetchall()
+                    ):
+                        if checksum == _checksum(key, text, *counts):
+                            usage = Usage(*counts) + Usage(written=written) if written else Usage(*counts)
+                            found[key] = self._memory[key] = Reply(text, usage)
             except (sqlite3.Error, OSError) as error:
                 self._recover(error)
             return {key: reply for key, reply in found.items() if reply is not None}
@@ -52,13 +81,13 @@ class Cache:
             self._memory[key] = self._unsaved[key] = reply
             # A backlog goes a part at a time, so that a disk that stays full does not slow every call.
             keys = list(islice(reversed(self._unsaved), _BACKLOG))
-            rows = [(key, self._unsaved[key].text, *astuple(self._unsaved[key].usage)) for key in keys]
             try:
                 with self._open() as connection:
-                    connection.executemany(
-                        "REPLACE INTO checked_replies VALUES (?, ?, ?, ?, ?, ?, ?)",
-                        [(_checksum(*row), *row) for row in rows],
-                    )
+                    if self._puts % _PUTS_BETWEEN_TRIMS == 0:
+                        self._trim(connection)
+                    self._puts += 1
+                    for unsaved in keys:
+                        _insert(connection, unsaved, self._unsaved[unsaved])
             except (sqlite3.Error, OSError) as error:
                 if not self.problem:
                     _log.warning("Sanso cannot write its cache, %s: %s", self._file, error)
@@ -69,15 +98,53 @@ class Cache:
                     del self._unsaved[saved]
                 self.problem = ""
 
+    def size(self, *, clear: bool = False) -> CacheSize:
+        """`clear` first removes every reply, from the disk and from every process's memory."""
+        if clear:
+            settings.require_writable()
+        with self._lock:
+            try:
+                connection = self._open()
+                if clear:
+                    (clearings,) = connection.execute("PRAGMA user_version").fetchone()
+                    connection.executescript(
+                        "DELETE FROM checked_replies; DELETE FROM cache_writes;"
+                        f"PRAGMA user_version = {clearings + 1}; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"
+                    )
+                    self._file.with_suffix(".damaged").unlink(missing_ok=True)
+                (replies,) = connection.execute("SELECT count(*) FROM checked_replies").fetchone()
+                return CacheSize(replies, round(_bytes_used(connection) / 1e6, 1), self._most_bytes / 1e6)
+            except (sqlite3.Error, OSError) as error:
+                self._recover(error)
+                raise SansoError(
+                    _("Cannot read {file}: {cause}. Mend it or delete it.", file=self._file, cause=error)
+                ) from None
+
+    def _notice_clearing(self) -> None:
+        with suppress(sqlite3.Error, OSError):
+            (clearings,) = self._open().execute("PRAGMA user_version").fetchone()
+            if clearings > self._clearings:
+                self._memory.clear()
+                self._unsaved.clear()
+            self._clearings = clearings
+
+    def _trim(self, connection: sqlite3.Connection) -> None:
+        """Over the bound, the oldest replies go, until a tenth of it is free."""
+        used = _bytes_used(connection)
+        if used > self._most_bytes:
+            (replies,) = connection.execute("SELECT count(*) FROM checked_replies").fetchone()
+            excess = round(replies * (1 - 0.9 * self._most_bytes / used))
+            oldest = "SELECT key FROM checked_replies ORDER BY rowid LIMIT ?"
+            for table in "cache_writes", "checked_replies":
+                connection.execute(f"DELETE FROM {table} WHERE key IN ({oldest})", [excess])
+
     def _open(self) -> sqlite3.Connection:
         if self._connection is None or not self._file.exists():
-            connection = sqlite3.connect(self._file, timeout=10, check_same_thread=False)
-            connection.text_factory = lambda data: data.decode(errors="replace")
-            connection.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                "CREATE TABLE IF NOT EXISTS checked_replies (checksum INTEGER, key TEXT PRIMARY KEY,"
-                " text TEXT, input INTEGER, output INTEGER, cached INTEGER, reasoning INTEGER)"
+            connection = sqlite3.connect(
+                settings.make_private(self._file), timeout=10, check_same_thread=False
             )
+            connection.text_factory = lambda data: data.decode(errors="replace")
+            connection.executescript(_TABLES)
             self._connection = connection
         return self._connection
 
@@ -89,6 +156,28 @@ class Cache:
             _log.warning("Sanso's cache, %s, is damaged. It is set aside, and a new one begins.", self._file)
             with suppress(OSError):
                 self._file.replace(self._file.with_suffix(".damaged"))
+
+
+def _most_megabytes() -> float:
+    text = os.environ.get("SANSO_CACHE_MB") or "1000"
+    with suppress(ValueError):
+        if float(text) > 0:
+            return float(text)
+    raise SansoError(_("SANSO_CACHE_MB must be a number above zero."))
+
+
+def _insert(connection: sqlite3.Connection, key: str, reply: Reply) -> None:
+    usage = reply.usage
+    row = (key, reply.text, usage.input, usage.output, usage.cached, usage.reasoning)
+    connection.execute("REPLACE INTO checked_replies VALUES (?, ?, ?, ?, ?, ?, ?)", (_checksum(*row), *row))
+    if usage.written:
+        connection.execute("REPLACE INTO cache_writes VALUES (?, ?)", (key, usage.written))
+
+
+def _bytes_used(connection: sqlite3.Connection) -> int:
+    query = "SELECT (page_count - freelist_count) * page_size"
+    query += " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+    return int(connection.execute(query).fetchone()[0])
 
 
 def _checksum(*row: object) -> int:

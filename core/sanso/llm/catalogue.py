@@ -36,6 +36,12 @@ def listed(vendor: str, model: str) -> Mapping[str, Any]:
         return {}
 
 
+def may_cut_prompts(provider: Provider) -> bool:
+    """A vendor that sells a listed model refuses a prompt that is too long, and so does a local model."""
+    is_sold = listing(provider).get("pricing", {}).get("input_per_million_tokens")
+    return not (is_sold or provider.model.startswith("local:"))
+
+
 def exceeded_window(provider: Provider, request: Request) -> int | None:
     """The model's window in tokens, if it is listed and this prompt is surely larger. It calls nothing."""
     window: int | None = listing(provider).get("context_window", {}).get("max_input")

@@ -3,13 +3,14 @@
 import hashlib
 import json
 import string
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from sanso.base.digests import digest
 from sanso.domain.identity import ModelIdentity
+from sanso.domain.parameters import deciding
 from sanso.domain.usage import Usage
 
 _SMALL = (string.ascii_lowercase + " ").encode()
@@ -59,8 +60,16 @@ class Question:
 
     @cached_property
     def digest(self) -> str:
+        return self._digest_with(deciding(self.parameters))
+
+    @cached_property
+    def former_digest(self) -> str:
+        """In format 1, even a parameter that changes only the price was part of it."""
+        return self._digest_with(dict(self.parameters))
+
+    def _digest_with(self, parameters: dict[str, Any]) -> str:
         # The order of a schema's properties is the order of the reply, so it is not sorted away.
-        return digest(self.text, json.dumps(self.schema), dict(self.parameters))
+        return digest(self.text, json.dumps(self.schema), parameters)
 
     @cached_property
     def tokens(self) -> int:
@@ -71,6 +80,8 @@ class Request(NamedTuple):
     subject: Subject
     question: Question
     repeat: int = 0
+    marked: bool = False
+    """Asks the provider to cache its subject. That changes neither the prompt's text nor its key."""
 
     @property
     def tokens(self) -> int:
@@ -84,8 +95,20 @@ class Request(NamedTuple):
 
     def key(self, identity: ModelIdentity | str) -> str:
         """Identifies the whole request and who answers it."""
-        parts = f"{self.subject.digest} {self.question.digest} {self.repeat} {identity}"
+        return self._key(self.question.digest, identity)
+
+    def former_key(self, name: str) -> str:
+        """Its key in format 1, where `name` stood for the model."""
+        return self._key(self.question.former_digest, name)
+
+    def _key(self, question: str, identity: ModelIdentity | str) -> str:
+        parts = f"{self.subject.digest} {question} {self.repeat} {identity}"
         return hashlib.sha256(parts.encode()).hexdigest()
+
+
+def parameters_of(requests: Iterable[Request]) -> Mapping[str, Any]:
+    """A batch's requests all have the same."""
+    return next((request.question.parameters for request in requests), {})
 
 
 class Reply(NamedTuple):

@@ -2,30 +2,46 @@
 
 import threading
 import time
+from collections import Counter
 from collections.abc import Collection, Mapping
+from typing import Literal, NamedTuple
 
 from sanso.base.errors import SansoError
-from sanso.base.i18n import _
+from sanso.base.i18n import _, ngettext
 from sanso.base.progress import Cancelled
 from sanso.domain.usage import Usage
+from sanso.llm.account import Account
 from sanso.llm.budget import Budget
-from sanso.llm.prices import Price
 from sanso.llm.request import Failure, Reply
 
 
+class Wait(NamedTuple):
+    reason: Literal["limit", "queue", "silence"]
+    seconds: int = 0
+
+    def __str__(self) -> str:
+        if self.reason == "limit":
+            return _("held back by the provider's rate limit")
+        if self.reason == "queue":
+            return _("waiting in the model's queue")
+        return _("no answer for {n:,} s", n=self.seconds)
+
+
 class RunningBatch:
-    def __init__(self, total: int, cached: Mapping[str, Reply], budget: Budget, price: Price | None) -> None:
-        self.total, self.budget, self.price = total, budget, price
+    def __init__(self, total: int, cached: Mapping[str, Reply], budget: Budget, account: Account) -> None:
+        self.total, self.budget, self.account = total, budget, account
         self.outcomes: dict[str, Reply | Failure] = dict(cached)
         self.cached = len(cached)
-        self.calls = 0
-        """Calls that a model answered. Asking again counts; a 429 or a server error does not."""
         self.errors = 0
-        self.usage = Usage()
         self.stopped: SansoError | None = None
+        self.abandoned = False
+        """Stopped, and its calls in flight are to be dropped too."""
+        self.waiting: Wait | None = None
+        self.retrying = ""
+        """Why a call is being tried again, until any call is answered."""
         self.idle = threading.Event()
         """Set while no call is in flight. A stopped job's last calls may still be on their way."""
-        self._uncounted = False
+        self._causes = Counter[str]()
         self._started = self._last_change = time.monotonic()
         self._changed = threading.Condition()
 
@@ -39,11 +55,27 @@ class RunningBatch:
         return self.budget.paused and not self.done
 
     @property
+    def calls(self) -> int:
+        """Calls that a model answered. Asking again counts; a 429 or a server error does not."""
+        return self.account.calls
+
+    @property
+    def usage(self) -> Usage:
+        return self.account.usage
+
+    @property
     def cost(self) -> float | None:
         """In dollars. None if the price is unknown, or the server did not count the tokens."""
-        if not self.calls:
+        account = self.account
+        if not account.is_charged:
             return 0.0
-        return self.price.of(self.usage) if self.price and not self._uncounted else None
+        return account.spent if account.price and not account.uncounted else None
+
+    @property
+    def cause(self) -> str:
+        """The most frequent error."""
+        with self._changed:
+            return self._causes.most_common(1)[0][0] if self._causes else ""
 
     @property
     def seconds(self) -> float:
@@ -52,7 +84,15 @@ class RunningBatch:
     @property
     def summary(self) -> str:
         done, total = len(self.outcomes) - self.cached, self.total - self.cached
-        return _("{done:,} of {total:,} calls", done=done, total=total)
+        parts = [_("{done:,} of {total:,} calls", done=done, total=total)]
+        if self.errors:
+            parts.append(f"{ngettext('{n} error', '{n} errors', self.errors)}: {self.cause}")
+        if not (self.done or self.paused):
+            if self.retrying and not self.errors:
+                parts.append(_("trying again: {cause}", cause=self.retrying))
+            elif self.waiting:
+                parts.append(str(self.waiting))
+        return " · ".join(parts)
 
     def wait(self, timeout: float | None = None) -> bool:
         with self._changed:
@@ -70,19 +110,21 @@ class RunningBatch:
         """Send no more calls. Those in flight are paid for, so they still land in the cache."""
         self.stop(Cancelled())
 
+    def abandon(self) -> None:
+        """Cancel, and drop the calls in flight although they are paid for."""
+        self.cancel()
+        self.abandoned = True
+
     def stop(self, reason: SansoError) -> None:
         with self._changed:
             if not self.done:
                 self.stopped, self._last_change = reason, time.monotonic()
             self._changed.notify_all()
 
-    def paid(self, usage: Usage) -> None:
-        self.calls += 1
-        self.usage += usage
-        self._uncounted |= usage == Usage()
-
     def settle(self, key: str, outcome: Reply | Failure) -> None:
         with self._changed:
-            self.errors += isinstance(outcome, Failure)
+            if isinstance(outcome, Failure):
+                self.errors += 1
+                self._causes[outcome.message] += 1
             self.outcomes[key], self._last_change = outcome, time.monotonic()
             self._changed.notify_all()

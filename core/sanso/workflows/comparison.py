@@ -42,9 +42,9 @@ def compare_all(evaluations: Sequence[Evaluation], pair_on: Sequence[str] | None
 def same_judge(first: Run, second: Run) -> bool:
     """As far as the runs' notes tell. They tell nothing of notebooks' judges, so those are taken as alike."""
     with suppress(SansoError):  # a newer Sanso's rubric
-        return (
-            len({judge_of(run).fingerprint if "judge" in run.notes else None for run in (first, second)}) == 1
-        )
+        if "judge" in first.notes and "judge" in second.notes:
+            return judge_of(first).is_same_as(judge_of(second))
+        return "judge" not in first.notes and "judge" not in second.notes
     return False
 
 

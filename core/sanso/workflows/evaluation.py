@@ -13,7 +13,7 @@ from sanso.domain.judge import Judge
 from sanso.domain.usage import Usage
 from sanso.domain.verdicts import Verdict
 from sanso.judging.plan import Plan
-from sanso.llm.batch import Batch
+from sanso.llm.batch import Batch, Estimate
 from sanso.llm.budget import current_budget
 from sanso.llm.prices import price_of
 from sanso.llm.request import Reply
@@ -21,7 +21,7 @@ from sanso.llm.runner import runner
 from sanso.llm.running import RunningBatch
 from sanso.store import Store
 from sanso.store.evaluations import write_evaluation
-from sanso.workflows.models import provider_for
+from sanso.workflows.models import Provider, provider_for
 from sanso.workflows.works import Source
 
 
@@ -38,6 +38,20 @@ class Evaluated:
     usage: Usage
     cost: float | None
     """What this job paid, in US dollars. None if that is unknown."""
+    cause: str = ""
+    """The most frequent error."""
+
+
+def estimate_evaluation(
+    store: Store, source: Source, judge: Judge, repeats: int = 1, retrying: Evaluation | None = None
+) -> tuple[Provider, Estimate]:
+    """Who would answer, and what that would take. The verdicts of a `retrying` evaluation cost nothing."""
+    source.require_works()
+    provider = provider_for(judge, store)
+    plan = Plan(judge, source.works, provider.identity, repeats)
+    if retrying:
+        recover_replies(retrying, plan)
+    return provider, Batch(provider, plan.requests).estimate()
 
 
 def evaluate(
@@ -103,6 +117,7 @@ def evaluate(
         round(seconds, 2),
         running.usage,
         running.cost,
+        running.cause,
     )
 
 

@@ -1,6 +1,7 @@
 """From what a user names to a rubric and a judge."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.frozen import FrozenJudge, judge_in
 from sanso.domain.judge import Judge
+from sanso.domain.parameters import deciding
 from sanso.domain.rubric import Rubric, from_yaml, preset, preset_names
 from sanso.domain.works import TOOL_STEPS
 from sanso.files.text import read_text
@@ -60,11 +62,12 @@ def choose_judge(
         return Judge(found, model, tuple(usual_inputs if inputs is None else inputs), parameters or {})
     judge = found.judge
     other_inputs = inputs is not None and set(inputs) != set(judge.inputs)
-    if other_inputs or model not in (None, judge.model) or (parameters and parameters != judge.parameters):
+    other_parameters = deciding(parameters or {}) not in ({}, deciding(judge.parameters))
+    if other_inputs or other_parameters or model not in (None, judge.model):
         raise SansoError(
             _("The frozen judge {name} has its own model, parameters and inputs. Fork it.", name=found.name)
         )
-    return found
+    return replace(found, judge=replace(judge, parameters={**judge.parameters, **(parameters or {})}))
 
 
 def _look_up(store: Store, rubric: str | Path | Rubric) -> Rubric | FrozenJudge:

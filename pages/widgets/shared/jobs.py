@@ -1,15 +1,16 @@
-"""Background jobs in the sidebar. They belong to the process, so they outlive pages and tabs."""
+"""Background jobs in the sidebar. They belong to the process, so they outlive pages, tabs and connections."""
 
 from collections.abc import Callable, Hashable, Mapping
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import streamlit as st
 
-from pages.widgets.shared import data, state
-from pages.widgets.shared.notices import guarded, md
+from pages.widgets.shared import actions, data, state
+from pages.widgets.shared.notices import md
 from sanso.base.i18n import _
 from sanso.base.progress import Progress
-from sanso.workflows.jobs import JOBS, Job
+from sanso.workflows.jobs import JOBS, Job, Origin
 from sanso.workflows.spending import Budget, dollars, saved_cap
 
 
@@ -19,15 +20,19 @@ class Finished(NamedTuple):
     choices: Mapping[str, str | None] = {}
     """What to choose before opening the page."""
     troubled: bool = False
+    value: Any = None
+    """What the job made, for the page that finds it by its slot."""
 
 
 def post(title: str, work: Callable[[Progress], Finished], slot: Hashable = None) -> Job[Finished]:
     """Start work that may not touch Streamlit: it runs on after the tab is closed."""
-    return JOBS.start(title, work, Budget(saved_cap(), resumable=True), slot=slot)
+    origin = Origin(state.user(), state.store().uri if state.typed_address() else None, state.typed_address())
+    return JOBS.start(title, work, Budget(resumable=True), slot=slot, origin=origin)
 
 
 def board() -> None:
-    listed = JOBS.listed()
+    """The signed-in user's own jobs."""
+    listed = JOBS.listed(state.user())
     running = [job for job in listed if not job.done]
     finished = [job for job in listed if job not in running]
     if st.session_state.get("finished-jobs") != (ids := [job.id for job in finished]):
@@ -46,7 +51,7 @@ def paused(budget: Budget, key: str) -> None:
     cap = saved_cap()
     st.warning(md(_("Paused at the spending cap, with {spent} spent.", spent=dollars(budget.spent))))
     label = _("Resume for {amount} more", amount=dollars(cap)) if cap else _("Resume with no cap")
-    st.button(md(label), key=f"resume-{key}", type="primary", on_click=guarded(budget.resume), args=[cap])
+    actions.button(md(label), budget.resume, on=[key, budget.spent, cap], key="resume", type="primary")
 
 
 @st.fragment(run_every=0.5)
@@ -55,12 +60,23 @@ def _watch(listed: list[Job[Finished]]) -> None:
         st.rerun()
     for job in listed:
         with st.container(border=True, gap="xsmall"):
-            st.markdown(f"**{md(job.title)}**")
+            st.markdown(_heading(job))
             st.progress(min(job.progress.fraction, 1.0))
             st.caption(_with_cost(job.progress.summary or _("Starting…"), job))
             if job.budget and job.budget.paused:
                 paused(job.budget, job.id)
-            st.button(_("Cancel"), key=f"cancel-{job.id}", on_click=job.progress.cancel)
+            actions.button(_("Cancel"), job.progress.cancel, on=job.id)
+
+
+def _heading(job: Job[Finished]) -> str:
+    if not _is_elsewhere(job) or job.error:
+        return f"**{md(job.title)}**"
+    address = job.origin and job.origin.address
+    return f"**{md(job.title)}**  \n:small[{md(_('MLflow: {address}', address=address or _('embedded')))}]"
+
+
+def _is_elsewhere(job: Job[Finished]) -> bool:
+    return job.origin is not None and job.origin.address != state.typed_address()
 
 
 def _with_cost(text: str, job: Job[Finished]) -> str:
@@ -70,14 +86,22 @@ def _with_cost(text: str, job: Job[Finished]) -> str:
 def _outcome(job: Job[Finished]) -> None:
     result = job.result
     icon = ":material/check_circle:" if result and not result.troubled else ":orange[:material/warning:]"
-    st.markdown(f"{icon} **{md(job.title)}**")
+    st.markdown(f"{icon} {_heading(job)}")
     st.caption(_with_cost(result.message if result else str(job.error), job))
+    if result and job.cause and job.cause not in result.message:
+        st.caption(md(job.cause))
     with st.container(horizontal=True, gap="small"):
-        opened = result and result.page and st.button(_("Open"), key=f"open-{job.id}", type="primary")
-        if opened or st.button(_("Dismiss"), key=f"dismiss-{job.id}", type="tertiary"):
-            JOBS.dismiss(job)
-            if opened and result and result.page:
-                state.choose_run(None)
-                state.choose(**result.choices)
-                st.switch_page(result.page)
-            st.rerun()
+        if result and result.page:
+            actions.button(_("Open"), partial(_open, job, result.page), on=job.id, type="primary")
+        actions.button(_("Dismiss"), partial(JOBS.dismiss, job), on=job.id, type="tertiary")
+
+
+def _open(job: Job[Finished], page: str) -> None:
+    if job.origin and _is_elsewhere(job):
+        state.switch_store(job.origin.uri)
+    choices = job.result.choices if job.result else {}
+    # This is also the run that a new tab opens. An evaluation leads to the run that it judged.
+    state.choose_run(choices.get("run") or choices.get("evaluation") or state.chosen("run"))
+    state.choose(**choices)
+    JOBS.dismiss(job)
+    st.switch_page(page)

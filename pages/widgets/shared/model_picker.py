@@ -1,26 +1,27 @@
 """Choosing the judge model, and checking the connection to it."""
 
 import json
+import math
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from pages.widgets.shared import controls, data, jobs, prices, state
-from pages.widgets.shared.notices import guarded, md
+from pages.widgets.shared import actions, controls, data, jobs, prices, state
+from pages.widgets.shared.notices import md
 from sanso.base import settings
+from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.base.progress import Progress
 from sanso.domain.judge import Judge, read_parameters
 from sanso.domain.rubric import Rubric, preset
-from sanso.llm.providers import local
-from sanso.store import gateway
-from sanso.workflows import drafting
+from sanso.workflows import drafting, spending
 from sanso.workflows.browsing import Store
 from sanso.workflows.connection_check import ConnectionCheck, check_connection
 from sanso.workflows.jobs import Job
-from sanso.workflows.models import Provider, open_provider
-from sanso.workflows.spending import Budget
+from sanso.workflows.models import Provider, endpoints, open_provider, weights
 from sanso.workflows.works import Source
 
 
@@ -29,8 +30,12 @@ def model() -> str | None:
     return name
 
 
+def parameters() -> dict[str, Any]:
+    return dict(_choice()["parameters"])
+
+
 def judge_for(rubric: Rubric, source: Source) -> Judge:
-    return Judge(rubric, model() or "", source.inputs, _choice()["parameters"])
+    return Judge(rubric, model() or "", source.inputs, parameters())
 
 
 def provider(fresh: bool = False) -> Provider:
@@ -44,15 +49,8 @@ def summary() -> None:
     with st.container(gap="xsmall"):
         st.markdown(":small[" + _("Judge model") + "]")
         label = md(model()) if model() else _("Choose a model")
-        st.button(
-            label,
-            key="choose-model",
-            icon=":material/gavel:",
-            width="stretch",
-            on_click=controls.open_dialog,
-            args=["model"],
-        )
-        check: Job[ConnectionCheck] | None = st.session_state.get("check")
+        controls.opener(label, "model", key="choose-model", icon=":material/gavel:", width="stretch")
+        check: Job[ConnectionCheck] | None = st.session_state.get("checks", {}).get(_checked())
         if check and not check.done:
             _await_check(check)
         elif check:
@@ -60,7 +58,7 @@ def summary() -> None:
             show = st.error if not result.usable else st.caption if result.structured else st.warning
             show(md(result.message))
         if model():
-            st.button(_("Check the connection"), type="tertiary", on_click=guarded(_start_check))
+            actions.button(_("Check the connection"), _start_check, on=_checked(), type="tertiary")
             prices.button(provider)
 
 
@@ -73,19 +71,25 @@ def choose() -> None:
     )
     ask = {"gateway": _ask_gateway, "openai": _ask_openai, "local": _ask_local}[picked]
     name = ask(name if picked == kind else "")
-    current = "\n".join(f"{key}={json.dumps(value)}" for key, value in _choice()["parameters"].items())
+    current = "\n".join(f"{key}={json.dumps(value)}" for key, value in parameters().items())
     with st.expander(_("Parameters"), expanded=bool(current)):
         text = st.text_area(
             _("One NAME=VALUE per line"), current, placeholder="temperature=0\nreasoning_effort=low"
         )
+    full_name = f"{picked}:/{name.strip().removeprefix(f'{picked}:/')}"
+    concurrency = None if picked == "local" else _ask_concurrency(full_name)
     st.caption(_("Choosing a model makes two small calls to check the connection."))
-    if st.button(_("Use this model"), type="primary"):
-        full_name = f"{picked}:/{name.strip().removeprefix(f'{picked}:/')}"
+
+    def confirm() -> None:
         judge = Judge(Rubric(), full_name, (), read_parameters(text.splitlines()))
-        open_provider(judge.model, state.store())  # refuses a name that cannot work
+        chosen = open_provider(judge.model, state.store())  # refuses a name that cannot work
+        if concurrency != spending.prices.saved_concurrency(chosen):
+            spending.prices.save_concurrency(chosen, concurrency)
         use(judge.model, judge.parameters)
         _start_check()
         controls.close_dialog()
+
+    actions.submit(_("Use this model"), confirm)
 
 
 def use(model: str, parameters: Mapping[str, Any]) -> None:
@@ -102,7 +106,7 @@ def _choice() -> dict[str, Any]:
 
 
 def _ask_gateway(current: str) -> str:
-    found = gateway.endpoints(state.store())
+    found = endpoints(state.store())
     if not found:
         st.info(_("There are no gateway endpoints. Create one on an MLflow server, under AI Gateway."))
         return ""
@@ -118,8 +122,23 @@ def _ask_openai(current: str) -> str:
     return name
 
 
+def _ask_concurrency(model: str) -> int | None:
+    saved = None
+    with suppress(SansoError):  # its name is not complete yet
+        saved = spending.prices.saved_concurrency(
+            _provider(state.store(), state.store().address, model, data.epoch())
+        )
+    number = st.number_input(
+        _("Most calls at once"),
+        min_value=1,
+        value=saved or spending.CONCURRENCY,
+        help=_("Sanso sends fewer while the provider refuses or queues calls."),
+    )
+    return None if number == spending.CONCURRENCY else number
+
+
 def _ask_local(current: str) -> str:
-    offers = {offer.name: offer for offer in local.OFFERS}
+    offers = {offer.name: offer for offer in weights.OFFERS}
     name = st.selectbox(
         _("A model below, any Hugging Face id, or a folder"),
         list(dict.fromkeys(filter(None, [current, *offers]))),
@@ -132,33 +151,48 @@ def _ask_local(current: str) -> str:
         )
     st.caption(_("It needs no key, and no text leaves this computer. A call takes seconds to minutes."))
     try:
-        local.weights_folder(name)
-    except local.NotDownloaded:
-        if st.button(_("Download"), icon=":material/download:"):
-
-            def download(progress: Progress) -> jobs.Finished:
-                local.download(name, progress.received)
-                return jobs.Finished(_("Downloaded. Now choose it as the judge model."))
-
-            jobs.post(_("Download {name}", name=name), download)
-            controls.close_dialog()
+        gigabytes: float | None = weights.gigabytes_of(weights.weights_folder(name))
+    except weights.NotDownloaded:
+        gigabytes = offers[name].gigabytes if name in offers else None
+        actions.button(_("Download"), partial(_download, name), on=name, icon=":material/download:")
+    if gigabytes:
+        needed, free = weights.memory_needed(gigabytes), weights.memory_free()
+        show = st.caption if needed <= free else st.warning
+        show(
+            _(
+                "It needs about {needed:.1f} GB of memory, and {free:.1f} GB is free.",
+                needed=needed,
+                free=free,
+            )
+        )
     return str(name)
 
 
-def _describe(offer: local.Offer) -> str:
+def _download(name: str) -> None:
+    def work(progress: Progress) -> jobs.Finished:
+        weights.download(name, progress.received)
+        return jobs.Finished(_("Downloaded. Now choose it as the judge model."))
+
+    jobs.post(_("Download {name}", name=name), work)
+    controls.close_dialog()
+
+
+def _describe(offer: weights.Offer) -> str:
     trust = _("too small to trust") if offer.too_small else _("check it against your own reading")
     return f"{offer.name} · {offer.gigabytes:g} GB · {trust}"
 
 
+def _checked() -> str:
+    """What a connection check holds for."""
+    return json.dumps([state.store().address, _choice()])
+
+
 def _start_check() -> None:
-    store, judge = (
-        state.store(),
-        Judge(preset("first-episode-en"), model() or "", (), _choice()["parameters"]),
-    )
+    store, judge = state.store(), Judge(preset("first-episode-en"), model() or "", (), parameters())
     # No cap, as a new model is checked before its price can be set.
-    st.session_state["check"] = Job(
-        "", lambda _progress: check_connection(judge, open_provider(judge.model, store)), Budget(None)
-    )
+    budget = spending.Budget(math.inf)
+    check = Job("", lambda _progress: check_connection(judge, open_provider(judge.model, store)), budget)
+    st.session_state["checks"] = {_checked(): check}
 
 
 @st.fragment(run_every=0.5)

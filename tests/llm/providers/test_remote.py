@@ -7,8 +7,7 @@ import pytest
 from aiohttp import web
 
 from sanso.base.errors import SansoError
-from sanso.domain.works import Work
-from sanso.llm.providers import remote
+from sanso.llm import flights
 from sanso.workflows.models import open_provider
 from tests.support.calls import start, verdicts
 from tests.support.provider import completion, refusal
@@ -97,18 +96,6 @@ def test_an_html_page_behind_the_gateway_is_an_error(provider, server_store):
 
 
 @pytest.mark.parametrize(
-    ("words", "read", "status"),
-    [(9000, 2048, "error"), (9000, 4098, "error"), (9000, 9100, "ok"), (1500, 2048, "ok")],
-)
-def test_a_work_that_the_server_cut_without_saying_so_gets_no_score(provider, words, read, status):
-    provider.script = lambda call: completion(GOOD) | {"usage": {"prompt_tokens": read}}
-    (verdict,) = verdicts([Work("w", "word " * words)])
-    assert verdict.status == status
-    assert (f"the server read only {read:,} tokens" in verdict.rationale) == (status == "error")
-    assert provider.calls[0].text == "word " * words
-
-
-@pytest.mark.parametrize(
     ("status", "said", "message"),
     [
         (401, "Incorrect API key provided", "The key is missing, wrong or not allowed"),
@@ -171,10 +158,10 @@ def test_a_passing_fault_is_tried_again(provider, route, fault):
 
 @pytest.mark.parametrize("fault", [drop, hang])
 def test_a_call_that_is_never_answered_ends_as_an_error(provider, monkeypatch, fault):
-    monkeypatch.setattr(remote, "ANSWER_SECONDS", 0.3 if fault is hang else 60)
+    monkeypatch.setattr(flights, "ANSWER_SECONDS", 0.3 if fault is hang else 60)
     provider.script = fault
     (verdict,) = verdicts()
-    assert f"The server at {provider.url} gave no reply" in verdict.rationale
+    assert "gave no reply" in verdict.rationale
     assert 1 < len(provider.calls) <= 5
     while provider.in_flight:
         time.sleep(0.05)

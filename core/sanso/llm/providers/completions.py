@@ -1,7 +1,6 @@
 """What an OpenAI-compatible server's response means."""
 
 import json
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,88 +9,49 @@ from sanso.base.i18n import _
 from sanso.base.text import storable
 from sanso.domain.usage import Usage
 from sanso.llm.providers.base import ProviderError, Trouble
+from sanso.llm.providers.errors import read_error
 from sanso.llm.request import Reply, Request
 
-# The gateway drops upstream error codes, so causes are recognised by their wording too.
-_NO_QUOTA = re.compile(
-    r"insufficient_quota|exceeded your current quota|credit balance|budget (limit|has been) exceeded", re.I
-)
-_PER_MINUTE = re.compile(r"retry in|try again in|per.?minute", re.I)
-TOO_LONG = re.compile(
-    r"context.(length|window|size|limit)|too long|too large|too many tokens|maximum.{0,30}(length|tokens)",
-    re.I,
-)
-_ABOUT_CONTEXT = re.compile(r"context.(length|window|size|limit)", re.I)
-_FILTERED = re.compile(r"content.?(filter|policy|management)|invalid_prompt|flagged|safety\b|guardrail", re.I)
-_BAD_KEY = re.compile(r"api.?key.{0,20}(not valid|invalid)|(invalid|incorrect).{0,3}api.?key", re.I)
-_NO_MODEL = re.compile(r"model.{0,80}(not.found|does not exist)|(invalid|unknown) model", re.I)
-_NO_SCHEMA = re.compile(r"response_format|json.?schema|structured output", re.I)
-_LONGEST_WAIT = 60.0
+_PARTS = ("prompt", "completion", "total")
 
 
-def rejects_schema(status: int, body: str) -> bool:
-    return status in (400, 422, 501) and _NO_SCHEMA.search(body) is not None
-
-
-def read_error(status: int, body: str, retry_after: str, parameters: Mapping[str, Any]) -> ProviderError:
-    detail = f"HTTP {status}: {_message_in(body)}"
-
-    def error(trouble: Trouble, cause: str) -> ProviderError:
-        wait = float(retry_after) if retry_after.replace(".", "", 1).isdecimal() else 0
-        return ProviderError(trouble, f"{cause} ({detail})", wait=min(wait, _LONGEST_WAIT))
-
-    if status == 402 or (status in (400, 429) and _NO_QUOTA.search(body) and not _PER_MINUTE.search(body)):
-        return error(Trouble.FATAL, _("The account's quota is used up."))
-    if status == 429 and "request too large" not in body.lower():
-        return error(Trouble.BUSY, _("The provider keeps refusing calls as too many."))
-    if 300 <= status < 400:
-        return error(Trouble.FATAL, _("The server redirects to another address. Set that address instead."))
-    if status not in (401, 403) and _ABOUT_CONTEXT.search(body):
-        return error(Trouble.REJECTED, _("This work is too long for the model."))
-    if status >= 500 or status in (408, 409):
-        return error(Trouble.TRANSIENT, _("The model's server failed."))
-    if status != 401 and _FILTERED.search(body):
-        return error(Trouble.REJECTED, _("A content filter blocked this work."))
-    if status in (401, 403) or _BAD_KEY.search(body):
-        return error(Trouble.FATAL, _("The key is missing, wrong or not allowed to use this model."))
-    if status in (404, 405) or _NO_MODEL.search(body):
-        return error(Trouble.FATAL, _("The server does not know this model or address."))
-    refused = [name for name in parameters if re.search(rf"\b{re.escape(name)}\b", body)]
-    if refused and status in (400, 422):
-        return error(Trouble.FATAL, _("The model rejects the parameter {name}. Remove it.", name=refused[0]))
-    if status == 413 or TOO_LONG.search(body):
-        return error(Trouble.REJECTED, _("This work is too long for the model."))
-    return error(Trouble.REJECTED, _("The server rejected the request."))
+class EmptyReply(ProviderError):
+    def __init__(self, usage: Usage) -> None:
+        super().__init__(Trouble.UNREADABLE, _("The reply is empty."), usage=usage)
 
 
 def read_completion(body: str, request: Request) -> Reply:
+    usage = None
     try:
         completion = json.loads(body, strict=False)
         if isinstance(error := completion.get("error"), dict):
             # A router that has already sent status 200 reports its upstream's failure in the body.
             status = error["code"] if error.get("code") in range(400, 600) else 502
             raise read_error(status, redact(body), "", request.question.parameters)
-        usage = _usage(completion.get("usage") or {})
+        usage = _usage(completion["usage"]) if completion.get("usage") else None
+        if usage and usage.reasoning and not completion["choices"]:  # Gemini spent its limit on thinking
+            return finished("", "length", usage)
         choice = completion["choices"][0]
         message = choice.get("message") or {}
         content = message.get("content") or ""
         parts: list[Any] = content if isinstance(content, list) else [content]
         text = storable("".join(map(_text_of, parts)))
+        if request.question.schema and not text.strip():
+            text = _answer_in_reasoning(message)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
-        raise ProviderError(Trouble.UNREADABLE, _("The server's response holds no reply."), body) from None
+        cause = _("The server's response holds no reply.")
+        raise ProviderError(Trouble.UNREADABLE, cause, body, usage) from None
+    usage = usage or Usage()
     refusal = message.get("refusal") or next((p["refusal"] for p in parts if _is(p, "refusal")), "")
     if refusal:
         raise ProviderError(Trouble.REJECTED, _("The model refused to answer."), str(refusal), usage)
-    if _prompt_was_cut(request, usage):
-        cause = _("This work is too long for the model: the server read only {n:,} tokens.", n=usage.input)
-        raise ProviderError(Trouble.REJECTED, cause, text, usage)
     return finished(text, choice.get("finish_reason"), usage)
 
 
-def _prompt_was_cut(request: Request, usage: Usage) -> bool:
-    """Ollama cuts a long prompt to its window, or half of it, and only the token count shows that."""
-    fills_a_window = any(-1 <= usage.input - 2**power <= 4 for power in range(11, 21))
-    return fills_a_window and request.subject.tokens + request.question.tokens > 1.1 * usage.input
+def _answer_in_reasoning(message: Mapping[str, Any]) -> str:
+    """Under a schema, some servers file the whole answer as reasoning. Real reasoning holds only drafts."""
+    reasoning = str(message.get("reasoning_content") or message.get("reasoning") or "").strip()
+    return storable(reasoning) if reasoning.startswith("{") and reasoning.endswith("}") else ""
 
 
 def finished(text: str, finish_reason: str | None, usage: Usage) -> Reply:
@@ -103,7 +63,7 @@ def finished(text: str, finish_reason: str | None, usage: Usage) -> Reply:
     if finish_reason in ("error", "abort"):
         raise ProviderError(Trouble.TRANSIENT, _("The model's server failed."), text, usage)
     if not text.strip():
-        raise ProviderError(Trouble.UNREADABLE, _("The reply is empty."), text, usage)
+        raise EmptyReply(usage)
     return Reply(text, usage)
 
 
@@ -118,20 +78,20 @@ def _text_of(part: Any) -> str:
 
 
 def _usage(usage: Mapping[str, Any]) -> Usage:
+    prompt, completion, total = (int(usage.get(f"{part}_tokens") or 0) for part in _PARTS)
+    read, said = usage.get("prompt_tokens_details") or {}, usage.get("completion_tokens_details") or {}
+    reasoning = int(said.get("reasoning_tokens") or usage.get("reasoning_tokens") or 0)
+    # Some servers leave reasoning out of the completion's tokens, but bill it.
+    if prompt and total > prompt + completion:
+        apart = total - prompt - completion
+    else:
+        apart = reasoning if reasoning > completion else 0
+    written = read.get("cache_write_tokens") or usage.get("cache_creation_input_tokens")
+    cached = read.get("cached_tokens") or usage.get("cache_read_input_tokens")
     return Usage(
-        int(usage.get("prompt_tokens") or 0),
-        int(usage.get("completion_tokens") or 0),
-        int((usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0),
-        int((usage.get("completion_tokens_details") or {}).get("reasoning_tokens") or 0),
+        input=prompt,
+        output=completion + apart,
+        cached=int(cached or 0),
+        reasoning=reasoning or apart,
+        written=int(written or 0),
     )
-
-
-def _message_in(body: str) -> str:
-    message: Any = body
-    try:
-        message = json.loads(body)
-        while isinstance(message, dict):
-            message = message.get("error") or message.get("detail") or message.get("message") or body
-    except (ValueError, RecursionError):
-        pass
-    return storable(" ".join(str(message).split()))[:400]

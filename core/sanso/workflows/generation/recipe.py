@@ -71,7 +71,7 @@ def recipe_of(store: Store, run: Run, works: Sequence[Work], prompt: Version | N
 
 def _repointed(store: Store, noted: Mapping[str, Any]) -> bool:
     try:
-        return open_provider(noted["model"], store).identity != ModelIdentity(**noted["identity"])
+        return not open_provider(noted["model"], store).identity.matches(ModelIdentity(**noted["identity"]))
     except SansoError:  # it is refused, with the cause, if the user goes on with this model
         return False
 
