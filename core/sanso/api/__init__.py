@@ -14,6 +14,7 @@ from sanso.api.checking import health, probe
 from sanso.api.comparing import compare, compare_versions, freeze, generate, notebook_rubric, scorers
 from sanso.api.judging import import_works, judge, scores
 from sanso.api.models import check_model, clear_cache, set_price
+from sanso.api.publishing import publish
 from sanso.api.reporting import report
 from sanso.api.selecting import select
 from sanso.base.errors import SansoError
@@ -42,6 +43,7 @@ __all__ = [
     "judge",
     "notebook_rubric",
     "probe",
+    "publish",
     "ratings",
     "report",
     "scorers",

@@ -15,6 +15,7 @@ from sanso.cli import (
     dashboard,
     judging,
     models,
+    publishing,
     reporting,
     selecting,
     works,
@@ -37,6 +38,7 @@ from sanso.cli.output import say
         *checking.COMMANDS,
         *calibrating.COMMANDS,
         *comparing.COMMANDS,
+        publishing.publish,
         reporting.report,
     ],
 )

@@ -1,0 +1,95 @@
+"""Publishing a frozen judge to MLflow's monitoring."""
+
+import streamlit as st
+
+from pages.widgets.shared import actions, controls, data, frozen, jobs, paying, state, view
+from pages.widgets.shared.evaluate import estimate_text
+from pages.widgets.shared.notices import errors_shown, md, toast
+from sanso.base.i18n import _, ngettext
+from sanso.base.progress import Progress
+from sanso.views.shared.elements import badge, muted, table
+from sanso.workflows.jobs import JOBS
+from sanso.workflows.publishing import Match, MatchCheck, Publication
+
+DIALOG = "publish"
+
+
+def dialog() -> None:
+    controls.dialog(DIALOG, _("Publish to MLflow's monitoring"), _body)
+
+
+def _body() -> None:
+    experiments, names = data.experiments(), frozen.names()
+    newest = max(names, key=lambda name: frozen.load(name).saved, default=None)
+    if newest is None:
+        st.info(_("No judge has been frozen yet."))
+        return
+    left, right = st.columns(2)
+    name = left.selectbox(_("Frozen judge"), names, names.index(newest))
+    current = list(experiments).index(data.require_run().experiment_id)
+    experiment = right.selectbox(_("Experiment"), list(experiments), current, experiments.__getitem__)
+    publication, slot = (
+        Publication(state.store(), frozen.load(name)),
+        (DIALOG, state.store().address, name, experiment),
+    )
+    criteria, matches = st.container(), {}
+    st.caption(
+        _("MLflow wraps each criterion in its own prompt, and shows its judge a trace's whole request.")
+    )
+    with st.container(horizontal=True, vertical_alignment="center"), errors_shown():
+        check = _check(publication, experiment, slot, data.epoch())
+        matches = check.matches()
+        if (job := JOBS.find(slot)) and not job.done:
+            st.caption(_("Checking…"))
+        else:
+            _offer_check(check, slot)
+    with criteria:
+        _criteria(publication, matches)
+
+    def publish() -> None:
+        done = publication.publish(experiment)
+        toast(
+            ngettext(
+                "{n} judge is registered. To monitor, start it under Judges in MLflow.",
+                "{n} judges are registered. To monitor, start them under Judges in MLflow.",
+                len(done.scorers),
+            )
+        )
+        controls.close_dialog()
+
+    actions.button(_("Publish"), publish, on=slot, key="publish-now", type="primary")
+
+
+def _criteria(publication: Publication, matches: dict[str, Match]) -> None:
+    rubric = publication.frozen.judge.rubric
+    checked = {name: str(match) for name, match in matches.items() if match.compared or match.errors}
+    rows = [
+        [rubric.label(name), badge(_("carried over")), checked.get(name) or muted(_("not checked"))]
+        for name in publication.scorers
+    ]
+    rows += [
+        [rubric.label(name), badge(_("left out"), "warn"), why] for name, why in publication.left_out.items()
+    ]
+    view.html(table([_("Criterion"), "", ""], rows), "published-criteria")
+
+
+def _offer_check(check: MatchCheck, slot: tuple[str, ...]) -> None:
+    title = _("Check that they score as Sanso does")
+
+    def work(progress: Progress) -> jobs.Finished:
+        matches = check.run(progress)
+        said = " ".join(f"{name}: {match}" for name, match in matches.items())
+        return jobs.Finished(said, troubled=any(match.errors for match in matches.values()))
+
+    def start() -> None:
+        paying.require_same_model(check.batch.provider)
+        jobs.post(title, work, slot)
+
+    if (estimate := check.batch.estimate()).calls:
+        actions.button(title, start, on=slot)
+        st.caption(md(estimate_text(estimate, check.batch.provider)))
+
+
+@st.cache_resource(ttl=300, max_entries=2, show_spinner=False)
+def _check(_publication: Publication, experiment_id: str, slot: tuple[str, ...], epoch: float) -> MatchCheck:
+    return MatchCheck(_publication, experiment_id)
