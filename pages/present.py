@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.widgets.present import picking, preview
+from pages.widgets.present import picking, preview, saving
 from pages.widgets.shared import data, evaluations
 from sanso.base.i18n import _
 
@@ -10,14 +10,15 @@ subject = picking.chosen(data.require_run())
 if subject is None:
     evaluations.pick(_("Present"))  # says how to get an evaluation
     raise data.NothingToShow
-if picking.is_arriving():
+if preview.is_arriving():
     preview.forget()
+    saving.forget()
 
-toolbar = st.container(horizontal=True, vertical_alignment="center")
-with toolbar:
+with st.container(horizontal=True, vertical_alignment="center"):
     st.title(_("Present"), width="content")
     picking.draw(subject)
     disclosure = preview.options()
-frame = preview.frame()
-with toolbar:
-    preview.download(preview.show(frame, subject, disclosure), subject)
+    saving.button()
+    picking.pairing(subject)
+    evaluations.offer_retry(data.evaluation(subject.run.id))
+saving.deliver(preview.show(preview.frame(), subject, disclosure), subject.run)

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from pages.widgets.shared import evaluate, evaluations, files, layers, reader, view
-from sanso.base import settings
+from pages.widgets.shared import evaluations, files, layers, reader, view
 from sanso.base.i18n import _
 from sanso.views.scores.markup import layer_cards
 
@@ -13,8 +12,7 @@ results = evaluation.results
 view.html(layer_cards(results), "cards")
 with st.container():
     layers.errors(results, "scores")
-    if evaluation.origin == "judged" and not results.errors.empty and not settings.read_only():
-        evaluate.retry_button(evaluation)
+    evaluations.offer_retry(evaluation)
 layers.draw(results, "scores")
 with st.container(horizontal=True, vertical_alignment="center"):
     files.export_button(evaluation)

@@ -27,12 +27,16 @@ def test_the_file_draws_its_charts_with_the_network_blocked(store, new_tab, tmp_
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
     page.goto(address)
 
-    expect(page.locator(".chart")).to_have_count(3)
+    expect(page.locator(".chart")).to_have_count(2)
     for chart in page.locator(".chart").all():
         expect(chart.locator(".point").filter(visible=True).first).to_be_visible()
     bar = page.get_by_role("img", name="Quality by work").locator(".point").filter(has_text="3×2")
     bar.hover(force=True)
     expect(page.locator(".hovertext")).to_contain_text("Title OWN4")
+
+    with page.expect_download() as image:
+        page.get_by_role("img", name="Quality by work").locator(".modebar-btn").click()
+    assert image.value.suggested_filename == "Quality by work.png"
 
     page.set_viewport_size({"width": 390, "height": 844})
     page.wait_for_function(f"() => {CHART_WIDTHS}.every(width => width < 390)")
@@ -46,7 +50,7 @@ def test_the_file_draws_its_charts_with_the_network_blocked(store, new_tab, tmp_
         }})"""
     )
     page.pdf()
-    assert page.evaluate("window.printed") == [[660] * 3, 0]
+    assert page.evaluate("window.printed") == [[660] * 2, 0]
     assert (requests, problems) == ([address], [])
 
 
@@ -54,30 +58,33 @@ def test_present_opens_a_linked_comparison_and_downloads_what_it_shows(store, ho
     before, after = evaluated(store, LOW).run, evaluated(store, HIGH, "v2").run
     server = servers.dashboard(home, SANSO_READ_ONLY="1")
     try:
-        tab = new_tab(server.url).open(f"present?run={before.source_id}&compare={before.id},{after.id}")
+        tab = new_tab(server.url).open(
+            f"present?compare={before.id},{after.id}&pair_on=question&run={before.source_id}"
+        )
         report = tab.page.frame_locator("iframe")
         expect(report.get_by_text("v2 is better than v1")).to_be_visible()
         expect(report.locator("#versions .chart .point")).to_have_count(3)
         expect(report.locator("blockquote").first).to_contain_text("QuotedOWN")
 
         tab.click("Include")
-        for label in "The judge's quotes and rationales", "Full texts of the works shown":
-            tab.page.get_by_text(label).click()
-            tab.settle()
-        tab.page.keyboard.press("Escape")
-        expect(report.get_by_text("The works' texts were left out")).to_be_attached()
-        with tab.page.expect_download() as download:
+        with tab.page.expect_download() as download:  # at once, before the page has answered
+            tab.page.get_by_text("Full texts of the works shown").click()
             tab.button("Download").click()
         saved = download.value.path().read_text(encoding="utf-8")
         assert download.value.suggested_filename == "report-v2.html"
-        shown = tab.page.locator("iframe").get_attribute("srcdoc")
+        assert "OWN0 stands" not in saved
+        expect(report.get_by_text("The works' texts were left out")).to_be_attached()
+        shown = tab.settle().page.locator("iframe").get_attribute("srcdoc")
         assert saved == standalone(shown) != shown
-        assert "QuotedOWN" not in saved
+
+        tab.page.reload()
+        expect(report.get_by_text("The works' texts were left out")).to_be_attached()
 
         tab.select("Baseline", "No comparison")
         expect(report.get_by_text("Quality averages 4.17 out of 5 over 6 works")).to_be_visible()
         assert f"evaluation={after.id}" in tab.page.url
         assert "compare=" not in tab.page.url
+        assert "pair_on=question" in tab.page.url
 
         expect(report.get_by_text("Nobody has checked this judge").first).to_be_visible()
         work = read_evaluation(store, after).works[0].key

@@ -65,6 +65,7 @@ def test_a_notebook_run_plots_with_no_call_once_its_criteria_have_layers(
 ):
     run_id = run_cell("evaluate", server_store.uri, experiment)
     tab.open(f"?run={run_id}").sees("Choose a layer for each").never_sees("mean of")
+    expect(tab.page.locator(".st-key-layer-of-wit input")).to_have_value("1-5")
     for name, layer in ("wit", "Quality"), ("gloom", "Diagnostic"):
         tab.page.locator(f".st-key-layer-of-{name}").get_by_text(layer).click()
     tab.click("Show the scores").sees("0 of 3 pass")
@@ -74,6 +75,9 @@ def test_a_notebook_run_plots_with_no_call_once_its_criteria_have_layers(
     expect(row(tab, "Cy")).to_contain_text("3.00 (1 of 2)")  # its 9 is off the scale
     assert provider.calls == []
 
+    tab.click("Change the layers and values").page.locator(".st-key-layer-of-wit input").fill("1-10")
+    tab.click("Show the scores").sees("3.33 / 10")
+
 
 def test_many_works_are_paged_and_searched(tab, server_store, experiment):
     rubric = Rubric.from_data({"quality": {"criteria": {"clarity": "Is it clear?"}}})
@@ -82,7 +86,8 @@ def test_many_works_are_paged_and_searched(tab, server_store, experiment):
 
     tab.open(f"?evaluation={done.run_id}").sees("mean of 45 works")
     expect(tab.page.locator(".sanso .scores tbody tr")).to_have_count(20)
-    tab.fill("Search", "Title 44")
+    tab.page.get_by_test_id("stPagination").get_by_text("2", exact=True).click()
+    tab.settle().fill("Search", "Title 44")
     expect(tab.page.locator(".sanso .scores tbody tr")).to_have_count(1)
 
 

@@ -1,15 +1,22 @@
 """Figures, chips and bars on scales other than 1 to 5."""
 
 import re
+from datetime import datetime
 
 import pytest
 
 from sanso.domain import layers
+from sanso.domain.evaluation import Evaluation
+from sanso.domain.judge import Judge
 from sanso.domain.results import Results
 from sanso.domain.rubric import Rubric
+from sanso.domain.runs import Run
 from sanso.domain.verdicts import Verdict, to_frame
 from sanso.domain.works import Work
 from sanso.views.scores import charts, markup
+from sanso.views.scores.markdown import score_tables
+from sanso.views.scores.naming import evaluation_name
+from sanso.views.scores.terminal import score_sheet
 from sanso.views.shared import coverage
 
 PERCENT, TONES = {"from": 0, "to": 100}, ["casual", "neutral", "formal"]
@@ -81,3 +88,48 @@ def test_an_error_never_passes_for_a_yes(said, passes, shortfall, sentence):
     outcomes = results_of(rubric, a=said, b=["yes", "yes"]).work_outcomes
     assert (coverage.passes(outcomes), coverage.shortfall(outcomes)) == (passes, shortfall)
     assert coverage.requirements(outcomes).endswith(sentence)
+
+
+def test_one_criterion_is_drawn_as_lengths_and_not_as_a_distribution():
+    results = results_of({"quality": {"criteria": {"a": "?"}}}, a=[1, 5, None])
+    bars = charts.quality_bars(results, results.works).data[0]
+    assert (bars.x, bars.text) == ((0.2, 1, 0), ("1", "5", ""))
+
+
+def test_the_sheet_and_the_markdown_give_each_scale_and_what_is_undecided():
+    results = results_of(
+        {
+            "requirement": {"criteria": {"safe": "?"}},
+            "quality": {"values": {"from": 1, "to": 10}, "criteria": {"a": "?", "b": "?"}},
+            "diagnostic": {"criteria": {"tone": {"text": "?", "values": TONES}}},
+        },
+        safe=["yes", None], a=[9, 2], b=[10, None], tone=["formal", "casual"],
+    )  # fmt: skip
+    works = [Work("w0", "", title="A | *B*\n<i>"), Work("w1", "", title="題名")]
+    run = Run("id", "week", "0", datetime.now(), "FINISHED")
+    evaluation = Evaluation(run, Judge(results.rubric, "openai:/m"), "judged", 1, works, results.verdicts)
+    sheet, tables = score_sheet(evaluation).splitlines(), score_tables(evaluation).splitlines()
+    assert {"  題名\tsafe: undecided", "  題名\t2.00 (1 of 2)  2×1", "  題名\ttone casual"} <= set(sheet)
+    assert {
+        "- 2 of 8 verdicts are errors, and are left out.",
+        "| Work | Quality mean | Distribution | a | b |",
+        r"| A \| \*B\* \<i\> | 9.50 | 9×1, 10×1 | 9 | 10 |",
+        "| 題名 | 2.00 (1 of 2) | 2×1 | 2 | error |",
+        "| 題名 | undecided |",
+    } <= set(tables)
+
+
+def test_an_evaluation_is_named_by_what_tells_it_apart():
+    def run(model, errors=0, **parameters):
+        judge = {"model": model, "identity": {}, "inputs": ["q"], "parameters": parameters, "repeats": 1}
+        return Run(
+            "id", "week · rag", "0", datetime.now(), "", {"judge": judge, "works": 5, "errors": errors}
+        )
+
+    runs = [run("openai:/a", seed=1), run("openai:/b"), run("openai:/b", 3), run("openai:/b", seed=2)]
+    assert [evaluation_name(each, runs).removeprefix("week · rag · ") for each in runs] == [
+        "openai:/a",
+        "openai:/b",
+        "openai:/b · 3 errors",
+        "openai:/b · seed=2",
+    ]

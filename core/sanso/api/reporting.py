@@ -28,7 +28,7 @@ def report(
         other: A later evaluation, to set against the first.
         output: The file to write, ending in `.html`.
         language: `en` or `ja`. By default the rubric's.
-        texts: Include the texts of the works shown.
+        texts: Include the texts of the works shown. Without them, quotes and rationales are left out too.
         quotes: Include the judge's quotes and rationales.
         reference_texts: With the texts, include those of references.
         pair_on: The fields on which works pair up. By default their inputs.

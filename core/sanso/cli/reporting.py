@@ -16,7 +16,10 @@ from sanso.cli.output import emit
 @click.option("--output", "-o", required=True, metavar="FILE.html")
 @click.option("--language", type=click.Choice(list(LANGUAGES)), help="Default: the rubric's language.")
 @click.option(
-    "--texts/--no-texts", default=True, show_default=True, help="The full texts of the works shown."
+    "--texts/--no-texts",
+    default=True,
+    show_default=True,
+    help="The texts of the works shown. Quotes go with them.",
 )
 @click.option(
     "--quotes/--no-quotes", default=True, show_default=True, help="The judge's quotes and rationales."

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-import streamlit as st
-
+from pages.widgets.compare.picking import pairing_control
 from pages.widgets.shared import controls, data, evaluations, state
 from sanso.base.i18n import _
 from sanso.domain.runs import Run
@@ -63,12 +62,16 @@ def draw(subject: Subject) -> None:
     )
 
 
-def is_arriving() -> bool:
-    """Streamlit forgets a widget while another page is shown."""
-    return "presented" not in st.session_state
+def pairing(subject: Subject) -> None:
+    if subject.baseline:
+        pairing_control([data.evaluation(run.id).works for run in (subject.baseline, subject.run)])
 
 
 def _choose(run: Run, baseline: Run | None) -> None:
+    """The pairing and the other versions that were chosen on Compare stand: the verdict depends on them."""
+    pair_on, compared = state.chosen("pair_on"), (state.chosen("compare") or "").split(",")
     state.choose_run(run.source_id, run.id)
+    state.choose(pair_on=pair_on)
     if baseline and baseline.id != run.id:
-        state.choose(compare=f"{baseline.id},{run.id}")
+        is_among_them = compared[0] == baseline.id and run.id in compared
+        state.choose(compare=",".join(compared if is_among_them else [baseline.id, run.id]), version=run.id)

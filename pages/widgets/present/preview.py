@@ -1,6 +1,5 @@
 """What goes into the report, and the report itself."""
 
-import re
 import time
 from functools import partial
 
@@ -9,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets.compare.picking import pair_on
 from pages.widgets.present.picking import Subject
-from pages.widgets.shared import data, state
+from pages.widgets.shared import controls, data, state
 from pages.widgets.shared.loading import Reads
 from sanso.base import i18n
 from sanso.base.i18n import _
@@ -17,7 +16,7 @@ from sanso.domain.evaluation import Evaluation
 from sanso.views.report.contents import Disclosure
 from sanso.workflows.annotations import Annotations
 from sanso.workflows.calibration import annotations_of
-from sanso.workflows.report import file_content, report
+from sanso.workflows.report import report
 
 # The frame fills the window, and takes the dashboard's light or dark.
 _STYLE = """<style>.st-key-report iframe {
@@ -30,16 +29,25 @@ _annotations: Reads[Annotations] = Reads(8)
 
 
 def options() -> Disclosure:
-    def box(label: str, name: str, disabled: bool = False) -> bool:
-        default = getattr(Disclosure(), name)
-        return st.checkbox(label, default, key=f"report-{name}", disabled=disabled, persist_state="session")
+    left_out = _left_out()
+
+    def box(label: str, name: str, disabled: bool = False) -> None:
+        on_change = partial(_include, name)
+        controls.bound(
+            st.checkbox, label, f"report-{name}", name not in left_out, on_change, disabled=disabled
+        )
 
     with st.popover(_("Include"), icon=":material/checklist:"):
-        quotes = box(_("The judge's quotes and rationales"), "quotes")
-        texts = box(_("Full texts of the works shown"), "texts")
-        reference_texts = box(_("Full texts of references"), "reference_texts", not texts)
-        st.caption(_("References are often someone else's work. What you leave out is not in the file."))
-    return Disclosure(texts, quotes, reference_texts)
+        box(_("Full texts of the works shown"), "texts")
+        box(_("The judge's quotes and rationales"), "quotes", "texts" in left_out)
+        box(_("Full texts of references"), "reference_texts", "texts" in left_out)
+        st.caption(_("Quotes and rationales give a text away, so they are left out with it."))
+    return Disclosure(*(name not in left_out for name in ("texts", "quotes", "reference_texts")))
+
+
+def is_arriving() -> bool:
+    """Streamlit forgets a widget while another page is shown."""
+    return not any(str(key).startswith("report-texts") for key in st.session_state)
 
 
 def forget() -> None:
@@ -71,17 +79,14 @@ def show(place: DeltaGenerator, subject: Subject, disclosure: Disclosure) -> str
     return html
 
 
-def download(html: str, subject: Subject) -> None:
-    name = re.sub(r"\W+", "-", subject.run.name.partition(" · ")[0]).strip("-")[:60]
-    st.download_button(
-        _("Download"),
-        lambda: file_content(html),
-        f"report-{name}.html",
-        "text/html",
-        on_click="ignore",
-        type="primary",
-        icon=":material/download:",
-    )
+def _left_out() -> set[str]:
+    """It is kept in the address, so that a reload does not bring anything back in."""
+    return set((st.session_state.get("leave_out") or "reference_texts").split(",")) - {"nothing"}
+
+
+def _include(name: str, included: bool) -> None:
+    left_out = _left_out() - {name} if included else _left_out() | {name}
+    st.session_state["leave_out"] = ",".join(sorted(left_out)) or "nothing"
 
 
 def _annotations_of(evaluation: Evaluation) -> Annotations:

@@ -5,12 +5,13 @@ from urllib.parse import quote
 
 import streamlit as st
 
-from pages.widgets.shared import actions, controls, data, placing, state, view
+from pages.widgets.shared import actions, controls, data, evaluate, placing, state, view
 from pages.widgets.shared.notices import md
 from sanso.base import settings
 from sanso.base.i18n import _, ngettext
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.runs import Run
+from sanso.views.scores.naming import evaluation_name
 from sanso.workflows.notebooks import place_scorers
 
 
@@ -24,7 +25,10 @@ def pick(title: str, meanwhile: Callable[[Evaluation], None] | None = None) -> E
     heading.title(title)
     if chosen is None:
         st.info(md(_("The run {name} has not been judged yet.", name=run.name)))
-        st.page_link("pages/tune.py", label=_("Judge it on the Tune page"), icon=":material/arrow_forward:")
+        if not settings.read_only():
+            st.page_link(
+                "pages/tune.py", label=_("Judge it on the Tune page"), icon=":material/arrow_forward:"
+            )
         raise data.NothingToShow
     with picker:
         choices = {other.id: label(other) for other in found.values()}
@@ -46,7 +50,15 @@ def pick(title: str, meanwhile: Callable[[Evaluation], None] | None = None) -> E
 
 
 def label(run: Run) -> str:
-    return run.name if run.is_sample else f"{run.name} · {view.local_time(run.started)}"
+    if run.is_sample:
+        return run.name
+    return f"{evaluation_name(run, data.runs_in(run.experiment_id))} · {view.local_time(run.started)}"
+
+
+def offer_retry(evaluation: Evaluation) -> None:
+    """Only Sanso's own calls can be made again."""
+    if evaluation.origin == "judged" and not evaluation.results.errors.empty and not settings.read_only():
+        evaluate.retry_button(evaluation)
 
 
 def describe(evaluation: Evaluation) -> None:

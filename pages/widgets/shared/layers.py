@@ -1,6 +1,6 @@
 """The three layers of some results, each drawn apart from the others."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
@@ -10,7 +10,7 @@ from pages.widgets.shared.notices import md
 from sanso.base.i18n import _, ngettext
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.results import Results
-from sanso.domain.rubric import LAYERS, Layer, layer_title
+from sanso.domain.rubric import Layer, layer_title
 from sanso.domain.works import Work, matching
 from sanso.views.scores import charts as distributions
 from sanso.views.scores import markup as scores
@@ -21,15 +21,21 @@ PINNED_REFERENCES = 10
 
 
 def draw(results: Results, key: str) -> None:
-    shown = {layer: layer_title(layer) for layer in LAYERS if results.rubric.names(layer)}
-    if not shown:
-        st.info(_("The rubric has no criteria. Add one first."))
+    tabs: dict[str, tuple[str, Callable[[Results, str], None], Results]] = {}
+    if results.rubric.names("requirement"):
+        tabs["requirement"] = layer_title("requirement"), _requirement, results
+    for number, each in enumerate(results.per_quality_scale, 1):
+        tabs["quality" if number == 1 else f"quality-{number}"] = scores.quality_title(each), _quality, each
+    if results.rubric.names("diagnostic"):
+        tabs["diagnostic"] = layer_title("diagnostic"), _diagnostic, results
+    if not tabs:
+        st.info(_("The rubric has no criteria."))
         return
-    layer, tab = controls.tabs(shown, f"{key}-layer", "quality")
+    titles = controls.distinct({name: md(title) for name, (title, _draw, _shown) in tabs.items()})
+    name, tab = controls.tabs(titles, f"{key}-layer", "quality")
+    _title, draw_layer, shown = tabs[name]
     with tab:
-        {"requirement": _requirement, "quality": _quality, "diagnostic": _diagnostic}[layer](
-            results, f"{key}-{layer}"
-        )
+        draw_layer(shown, f"{key}-{name}")
 
 
 def first_works(evaluation: Evaluation) -> None:
@@ -68,36 +74,37 @@ def errors(results: Results, key: str) -> None:
 def _requirement(results: Results, key: str) -> None:
     st.caption(_("Did each work do what was asked? Read every No."))
     works = list(results.works)
+    if len(works) > PAGE or not results.rubric.names("quality"):
+        _overview(results, results.rubric.names("requirement"), key)
     if len(works) > PAGE:
         place = results.work_outcomes.map({"fail": 0, "undecided": 1}).fillna(2).to_dict()
         works.sort(key=lambda work: place[work.key])
-        _overview(results, results.rubric.names("requirement"), key)
     _table(results, "requirement", _page(works, key), key)
 
 
 def _quality(results: Results, key: str) -> None:
-    st.caption(
-        _("How well does each work do it? Each row holds one work's scores from 1 to 5, and their mean.")
-    )
-    if len(results.works) > PAGE:
+    names = list(results.quality_grid.columns)
+    notes = _("How well does each work do it?"), scores.scale_note(results.quality_scale)
+    st.caption(md(" ".join(notes)))
+    if len(names) == 1:
+        _overview(results, names, key)
+    elif len(results.works) > PAGE:
         view.chart(distributions.mean_histogram({_("Works"): results}), f"{key}-histogram")
     works = _page(results.works, key, results.quality["mean"].dropna().to_dict())
-    if works:
+    if works and len(names) > 1:
         view.chart(distributions.quality_bars(results, works), f"{key}-bars", reader.open_work)
     _table(results, "quality", works, key)
 
 
 def _diagnostic(results: Results, key: str) -> None:
-    st.caption(
-        _("What is each work like? 1 is very low and 5 is very high. Neither is better, so there is no mean.")
-    )
-    if len(results.works) > PAGE:
-        _overview(results, results.rubric.names("diagnostic"), key)
+    st.caption(_("What is each work like? No value is good or bad, so there is no mean."))
+    _overview(results, results.rubric.names("diagnostic"), key)
     works = _page(results.works, key)
     _table(results, "diagnostic", works, key)
-    scale, names = next(iter(results.rubric.by_scale("diagnostic").items()))
-    if works and len(names) > 1:
-        view.chart(distributions.diagnostic_bars(results, works, scale), f"{key}-bars", reader.open_work)
+    for number, (scale, names) in enumerate(results.rubric.by_scale("diagnostic").items()):
+        if works and len(names) > 1:
+            figure = distributions.diagnostic_bars(results, works, scale)
+            view.chart(figure, f"{key}-bars-{number}", reader.open_work)
 
 
 def _overview(results: Results, names: Sequence[str], key: str) -> None:
@@ -119,7 +126,7 @@ def _page(works: Sequence[Work], key: str, means: dict[Any, float] | None = None
     with st.container(horizontal=True, vertical_alignment="center"):
         query = st.text_input(
             _("Search"),
-            key=f"{key}-search",
+            key=f"{key}-search-{works[0].key}",
             placeholder=_("Search the works"),
             label_visibility="collapsed",
             width=220,

@@ -50,12 +50,14 @@ def read_url() -> None:
         linked = st.query_params.to_dict()
         st.session_state["tabs"] = linked
         st.session_state["language"] = linked.get("lang")
+        st.session_state["leave_out"] = linked.get("leave_out")
         st.session_state["dialog"] = "work" if linked.get("work") else None
         choose(**{name: linked.get(name) for name in LINKED})
 
 
 def write_url() -> None:
     shown = {name: chosen(name) for name in LINKED} | {"lang": st.session_state.get("language")}
+    shown["leave_out"] = st.session_state.get("leave_out")  # of the report, whichever run it is about
     shown |= {
         key: st.session_state["tabs"].get(key) for key in sorted(st.session_state.get("tabs-drawn", ()))
     }

@@ -40,10 +40,10 @@ def chart(figure: Any, key: str, on_pick: Picked | None = None) -> None:
         if on_pick and points and "customdata" in points[0]:
             on_pick({"work": points[0]["customdata"]})
 
+    image = {"filename": key, "scale": 2, "setBackground": "opaque"}
+    config = {"modeBarButtons": [["toImage"]], "displaylogo": False, "toImageButtonOptions": image}
     select: Any = actions.queued(picked) if on_pick else "ignore"
-    st.plotly_chart(
-        figure, key=widget, on_select=select, selection_mode="points", config={"displayModeBar": False}
-    )
+    st.plotly_chart(figure, key=widget, on_select=select, selection_mode="points", config=config)
 
 
 def local_time(moment: datetime | float) -> str:

@@ -8,10 +8,12 @@ import pytest
 from sanso import api
 from sanso.base import i18n
 from sanso.domain.rubric import Rubric, preset
+from sanso.domain.scale import ONE_TO_FIVE
 from sanso.domain.verdicts import Verdict, to_frame
+from sanso.domain.works import Work
 from sanso.store import registry
 from sanso.store.frozen import save_frozen
-from sanso.views.report import parts
+from sanso.views.report import meanings
 from sanso.views.report.contents import Disclosure
 from sanso.workflows.calibration import calibration_of
 from sanso.workflows.report import report
@@ -38,7 +40,7 @@ def test_one_evaluation_is_argued_in_order_from_its_data(store):
         "averages 3.00 out of 5 over 3 works, and the true average is likely between 1.00 and 5.00" in result
     )
     assert "With only 3 works" in result
-    assert "A 3 means: Good enough to send. It could be better." in result
+    assert "A score of 3 means: Good enough to send. It could be better." in result
     assert "fail a requirement: 1 of 3" in result
     assert "Nobody has checked this judge" in result
     assert "Clarity Is it clear? 1 ×1 3 ×1 4 ×1 2.67 n = 3" in words_of(html, "layers")
@@ -72,25 +74,52 @@ def test_what_is_left_out_is_nowhere_in_the_file(store):
     own = {"OpeningOWN", "QuotedOWN", "UnquotedOWN"}
     theirs = {"OpeningREFERENCE", "QuotedREFERENCE", "UnquotedREFERENCE"}
     for options, expected in [
-        ({}, own | {"QuotedREFERENCE"}),
+        ({}, own),
         ({"reference_texts": True}, own | theirs),
         ({"quotes": False}, own),
-        ({"texts": False, "reference_texts": True}, {"QuotedOWN", "QuotedREFERENCE"}),
+        ({"texts": False, "reference_texts": True}, set()),
         ({"texts": False, "quotes": False}, set()),
     ]:
         html = written(store, *sides, **options)
         assert set(re.findall("(?:Opening|Quoted|Unquoted|Input)(?:OWN|REFERENCE)", html)) == expected, (
             options
         )
-        assert ("Because of" in html) == options.get("quotes", True)
+        assert ("Because of" in html) == (options.get("quotes", True) and bool(expected))
 
 
-@pytest.mark.parametrize("text", ["A short reply that the judge quotes from end to end.", "Yes, Tom."])
-def test_quoting_all_of_a_text_does_not_bring_it_back(text):
-    work = replace(work_of(0), text=text)
-    verdict = Verdict("w0", "quality", "clear", 0, "ok", 3, f"It says “{text}”.", (text,), note=text)
-    assert text not in str(Disclosure(texts=False).verdict(verdict, work))
-    assert Disclosure().verdict(verdict, work).evidence == (text,)
+def test_the_judges_words_do_not_bring_back_a_text_its_inputs_or_its_evidence(store):
+    inputs = {"question": "Where does Ann Lee live?", "retrieved": "Ann Lee, 4 Elm Road"}
+    works = [Work("", f"Ann Lee lives at 4 Elm Road, flat {n}.", inputs) for n in range(6)]
+    sides = []
+    for name in "v1", "v2":
+        evaluation = evaluated(store, LOW, name, works)
+        quoting = evaluation.verdicts.assign(rationale="It gives Ms Lee's street, Elm.")
+        quoting["evidence"] = [("Ann Lee", "4 Elm Road")] * len(quoting)
+        sides.append(replace(evaluation, verdicts=quoting))
+    assert "Ms Lee" in written(store, *sides)
+    for shown in sides, sides[:1]:
+        assert not re.findall(r"\bLee\b|\bElm\b", written(store, *shown, texts=False))
+
+
+def test_each_scale_is_reported_by_itself(store):
+    ten = {"values": {"from": 1, "to": 10}, "scale": "1: Wrong.\n5: Passable.\n10: Ideal."}
+    criteria = {"help": "?", "depth": "?", "tone": {"text": "?", "values": ["rude", "flat", "warm"]}}
+    rubric, evaluation = (
+        Rubric.from_data({"quality": ten | {"criteria": criteria}}),
+        evaluated(store, LOW[:2]),
+    )
+    verdicts = [
+        Verdict(work.key, "quality", name, 0, "ok", value, scale=rubric.scales[name])
+        for work, values in zip(evaluation.works, [(9, 8, "rude"), (6, 7, "flat")], strict=True)
+        for name, value in zip(criteria, values, strict=True)
+    ]
+    judge = replace(evaluation.judge, rubric=rubric)
+    html = written(store, replace(evaluation, judge=judge, verdicts=to_frame(verdicts)))
+    for sentence in "averages 7.50 out of 10", "A score of 5 means: Passable.", "covers 2 of the 3 quality":
+        assert sentence in words_of(html, "result")
+    assert "Quality (rude, flat, warm) 1.50 / 3" in words_of(html, "layers")
+    assert "In a mean, rude = 1, flat = 2, warm = 3. The rubric does not say" in words_of(html, "layers")
+    assert "Highest mean Title OWN0 8.50 / 10 8 Weakest depth" in words_of(html, "examples")
 
 
 def test_users_text_stays_text_and_loses_its_credentials(store):
@@ -142,6 +171,7 @@ def test_errors_are_never_scores(store):
     ]
     html = written(store, replace(evaluation, verdicts=to_frame(failed)))
     assert "undecided for all 2 works. 8 of 8 verdicts are errors" in words_of(html, "result")
+    assert "A judge scored 0 of the 2 works" in words_of(html, "layers")
     assert "10.0.0.7" not in html
 
 
@@ -187,7 +217,7 @@ def test_the_size_does_not_grow_with_the_works(store):
     ],
 )
 def test_what_a_3_means_is_read_from_the_rubric(rubric, three):
-    assert parts.meanings(rubric).get(3) == three
+    assert meanings.by_score(rubric.quality.scale, ONE_TO_FIVE).get(3) == three
 
 
 def test_the_command_writes_in_the_chosen_language_in_read_only_mode(store, cli, tmp_path, monkeypatch):

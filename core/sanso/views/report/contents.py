@@ -21,23 +21,26 @@ class Disclosure:
 
     texts: bool = True
     quotes: bool = True
-    """Rationales go with the quotes, because they quote too."""
+    """Rationales go with the quotes, because they quote too. Both go with the texts."""
     reference_texts: bool = False
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "quotes", self.quotes and self.texts)
+
     def text(self, work: Work) -> str | None:
-        allowed = self.texts and (self.reference_texts or not work.reference)
-        return cut(work.text, LONGEST_TEXT) if allowed else None
+        return cut(work.text, LONGEST_TEXT) if self._shows(work) else None
 
     def verdict(self, verdict: Verdict, work: Work) -> Verdict | None:
-        if not self.quotes:
+        """None for a work that is left out: no filter could keep its names out of a rationale."""
+        if not (self.quotes and self._shows(work)):
             return None
-        rationale, longest = verdict.rationale, LONGEST_QUOTE
-        if self.text(work) is None and (whole := work.text.strip()):
-            # A judge often quotes all of a short text.
-            longest = min(longest, len(whole) // (MOST_QUOTES + 1))
-            rationale = rationale.replace(whole, cut(whole, longest)) if longest > 1 else rationale
-        evidence = tuple(cut(quote, longest) for quote in verdict.evidence[:MOST_QUOTES] if longest)
-        return verdict._replace(rationale=cut(rationale, LONGEST_RATIONALE), evidence=evidence, note="")
+        evidence = tuple(cut(quote, LONGEST_QUOTE) for quote in verdict.evidence[:MOST_QUOTES])
+        return verdict._replace(
+            rationale=cut(verdict.rationale, LONGEST_RATIONALE), evidence=evidence, note=""
+        )
+
+    def _shows(self, work: Work) -> bool:
+        return self.texts and (self.reference_texts or not work.reference)
 
 
 class HumanCheck(NamedTuple):

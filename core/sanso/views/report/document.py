@@ -32,7 +32,7 @@ def document(contents: Contents) -> str:
     own_script = (_HERE / "report.js").read_text(encoding="utf-8")
     hashes = " ".join(f"'{_hash(source)}'" for source in (plotly_source(), own_script))
     # The browser itself then refuses any request, and any script but these.
-    policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src {hashes}"
+    policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data: blob:; script-src {hashes}"
     head = [
         Markup('<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{}">').format(
             policy

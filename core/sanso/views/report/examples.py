@@ -11,7 +11,7 @@ from sanso.domain.works import Work
 from sanso.views.comparison.text import signed
 from sanso.views.report import parts
 from sanso.views.report.contents import Contents
-from sanso.views.scores.markup import chip
+from sanso.views.scores.markup import chip, out_of
 from sanso.views.scores.reading import prose, reasons
 from sanso.views.shared.elements import muted, tag
 
@@ -33,7 +33,7 @@ def picks(contents: Contents) -> dict[str, list[str]]:
         if fall := next(falls, None):
             scored = [work.key for work in fall[0].after if work.key in means.index]
             reason = _("Largest fall ({change})", change=signed(fall[1]))
-            chosen[str(means[scored].idxmin())].append(reason)
+            chosen[str(means[scored].idxmin()) if scored else fall[0].after[0].key].append(reason)
     if len(means) > 2:
         chosen[means.index[len(means) // 2]].append(_("Middle mean"))
     if len(means) > 1:
@@ -47,9 +47,11 @@ def picks(contents: Contents) -> dict[str, list[str]]:
 
 def section(contents: Contents) -> Markup | None:
     chosen, by_key = picks(contents), contents.evaluation.results.by_key
-    if not chosen:
+    if not chosen.keys() & set(contents.evaluation.results.counted):
         return None
     rule = [_("The rule: the lowest, middle and highest quality mean, and the most failed requirements.")]
+    if contents.evaluation.results.coverage().undecided:
+        rule.append(_("It goes by the verdicts that were given, and some are missing."))
     if contents.comparison and contents.comparison.can_name_winner:
         rule.append(
             _("The largest fall since {name} is added, if any work fell.", name=contents.comparison.names[0])
@@ -80,7 +82,11 @@ def _card(contents: Contents, work: Work, why: list[str]) -> Markup:
         heading = tag("h4", chip(verdicts), tag("span", tag("small", caption), results.rubric.label(name)))
         findings.append(tag("div", heading, reasons([said], work.text) if said else None, css="finding"))
     text = disclosure.text(work)
-    mean = tag("div", tag("strong", mean_text(row)), muted(" / 5"), css="figure") if row["scored"] else None
+    mean = (
+        tag("div", tag("strong", mean_text(row)), muted(out_of(results.quality_scale)), css="figure")
+        if row["scored"]
+        else None
+    )
     return tag(
         "article",
         tag("header", tag("div", tag("p", " · ".join(why), css="eyebrow"), tag("h3", work.label)), mean),
@@ -91,8 +97,9 @@ def _card(contents: Contents, work: Work, why: list[str]) -> Markup:
 
 def _telling(contents: Contents, work: Work) -> list[tuple[str, str]]:
     """The first two of: a requirement that the work failed, its weakest criterion and its strongest."""
-    grids = contents.evaluation.results.grids
-    answers, scores = (grids[layer].loc[[work.key]].iloc[0].dropna() for layer in ("requirement", "quality"))
+    results = contents.evaluation.results
+    grids = results.grids["requirement"], results.quality_grid
+    answers, scores = (grid.loc[[work.key]].iloc[0].dropna() for grid in grids)
     found = [(_("Requirement"), str(name)) for name in answers.index[answers < 1][:1]]
     if scores.nunique() > 1:
         return [*found, (_("Weakest"), str(scores.idxmin())), (_("Strongest"), str(scores.idxmax()))][:2]

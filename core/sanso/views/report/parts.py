@@ -1,7 +1,5 @@
 """The pieces that the report's sections share."""
 
-import re
-
 import plotly.graph_objects as go
 from markupsafe import Markup
 
@@ -11,7 +9,6 @@ from sanso.domain.rubric import Rubric
 from sanso.views.report.contents import cut
 from sanso.views.shared.elements import tag
 
-_POINT = re.compile(r"^[-*・\s]*([1-5１-５])点?\s*(?:[:：=＝)）]|[.\-–—]\s)\s*(.+)$", re.MULTILINE)
 _LONGEST_WORDING = 220
 
 
@@ -46,14 +43,8 @@ def chart(figure: go.Figure, description: str) -> Markup:
     return tag("div", fallback, css="chart", role="img", aria_label=description, data_figure=figure.to_json())
 
 
-def meanings(rubric: Rubric) -> dict[int, str]:
-    """What the rubric says each quality score means, where it has a line such as `3: …`."""
-    found: dict[int, str] = {}
-    for point, meaning in _POINT.findall(rubric.quality.scale):
-        # Past a first sentence come instructions for the judge. A 3 is what readers most need in full.
-        whole = int(point) == 3
-        found.setdefault(int(point), cut(meaning.strip(), _LONGEST_WORDING) if whole else gist(meaning))
-    return found
+def in_full(wording: str) -> str:
+    return cut(wording, _LONGEST_WORDING)
 
 
 def gist(wording: str) -> str:

@@ -24,7 +24,11 @@ function draw(chart, width, size) {
   // A label too small to read is left to the legend and the tooltip.
   layout.uniformtext = { mode: "hide", minsize: size * 0.85 };
   if (width < NARROW && layout.yaxis?.ticktext) labelsAbove(layout, bars, size);
-  Plotly.newPlot(chart, data, layout, { displayModeBar: false });
+  Plotly.newPlot(chart, data, layout, {
+    modeBarButtons: [["toImage"]],
+    displaylogo: false,
+    toImageButtonOptions: { filename: chart.ariaLabel, scale: 2, setBackground: "opaque" },
+  });
 }
 
 // Beside the rows, labels would leave a phone no room for the bars.

@@ -19,7 +19,7 @@ def section(contents: Contents) -> Markup:
         disclosure.texts
         and has_references
         and not disclosure.reference_texts
-        and _("The references' texts were left out of this report."),
+        and _("The references' texts, and the judge's words on them, were left out of this report."),
         not disclosure.quotes and _("The judge's quotes and rationales were left out of this report."),
         css="notes",
     )

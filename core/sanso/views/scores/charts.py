@@ -17,8 +17,12 @@ from sanso.views.shared.figures import ROW_HEIGHT, figure, plain, score_axis, wr
 
 
 def quality_bars(results: Results, works: Sequence[Work], before: Results | None = None) -> go.Figure:
-    """One row per work: how its scores fall on `quality_scale`, and its mean (from `before`, if other)."""
-    if before and before.quality_scale != results.quality_scale:
+    """One row per work: how its scores fall on `quality_scale`, and its mean (from `before`, if other).
+
+    With a single criterion there is no distribution, and a bar's length is the score.
+    """
+    scale, total = results.quality_scale, results.quality_grid.shape[1]
+    if before and before.quality_scale != scale:
         before = None
     rows = results.quality.loc[[work.key for work in works]]
     means = []
@@ -30,15 +34,16 @@ def quality_bars(results: Results, works: Sequence[Work], before: Results | None
             and old["mean"] != row["mean"]
         )
         means.append((f"{layers.mean_text(old)} → " if moved else "") + f"<b>{layers.mean_text(row)}</b>")
-    total = results.quality_grid.shape[1]
-    return _bars(rows, *_work_axis(works), "quality", results.quality_scale, total, means)
+    if total == 1 and works:
+        return _by_work([_score_lengths(rows["mean"], scale)], works, 1, means)
+    return _by_work(_stacks(rows, "quality", scale), works, total, means)
 
 
 def diagnostic_bars(results: Results, works: Sequence[Work], scale: Scale) -> go.Figure:
     """One row per work: how its traits on this scale fall."""
     names = results.rubric.by_scale("diagnostic")[scale]
     rows = layers.distribution(results.grids["diagnostic"].loc[[work.key for work in works], names], scale)
-    return _bars(rows, *_work_axis(works), "diagnostic", scale, len(names))
+    return _by_work(_stacks(rows, "diagnostic", scale), works, len(names))
 
 
 def mean_histogram(series: Mapping[str, Results]) -> go.Figure:
@@ -93,33 +98,41 @@ def score_bars(layer: Layer, scale: Scale, each: layers.Bin, counts: Iterable[in
     }
 
 
-def _work_axis(works: Sequence[Work]) -> tuple[list[str], list[float]]:
-    """Labels and positions, with a gap above the references."""
-    gap = 0.4 if any(not work.reference for work in works) else 0
-    labels = [("◆ " if work.reference else "") + work.label for work in works]
-    return labels, [index + gap * work.reference for index, work in enumerate(works)]
-
-
-def _bars(
-    rows: Any,
-    labels: Sequence[str],
-    positions: Sequence[float],
-    layer: Layer,
-    scale: Scale,
-    total: int,
-    right_labels: Sequence[str] = (),
-) -> go.Figure:
-    traces = [
-        score_bars(layer, scale, each, rows[each.column])
-        | {
-            "x": rows[each.column].tolist(),
-            "y": list(positions),
-            "customdata": list(rows.index),
-            "hovertext": list(map(plain, labels)),
-            "hovertemplate": "%{hovertext}<br>%{text}<extra></extra>",
-        }
+def _stacks(rows: Any, layer: Layer, scale: Scale) -> list[dict[str, Any]]:
+    return [
+        score_bars(layer, scale, each, rows[each.column]) | {"x": rows[each.column].tolist()}
         for each in layers.bins(scale)
     ]
+
+
+def _score_lengths(scores: Any, scale: Scale) -> dict[str, Any]:
+    """The lowest score gets a stub, which tells it from none."""
+    stub, filled = 1 / min(len(scale.points), 10), scores.fillna(scale.low)
+    fills, inks = zip(*(palette.colours("quality", scale, score) for score in filled), strict=True)
+    return score_bars("quality", scale, layers.bins(scale)[0], []) | {
+        "x": (stub + (1 - stub) * (scores - scale.low) / scale.span).fillna(0).tolist(),
+        "text": [plain(scale.text(score)) if score == score else "" for score in scores],
+        "insidetextanchor": "end",
+        "textfont": {"color": inks, "size": 12},
+        "marker": {"color": fills},
+        "showlegend": False,
+    }
+
+
+def _by_work(
+    bars: Iterable[dict[str, Any]], works: Sequence[Work], total: int, right_labels: Sequence[str] = ()
+) -> go.Figure:
+    """With a gap above the references."""
+    gap = 0.4 if any(not work.reference for work in works) else 0
+    labels = [("◆ " if work.reference else "") + work.label for work in works]
+    positions = [index + gap * work.reference for index, work in enumerate(works)]
+    placed = {
+        "y": positions,
+        "customdata": [work.key for work in works],
+        "hovertext": list(map(plain, labels)),
+        "hovertemplate": "%{hovertext}<br>%{text}<extra></extra>",
+    }
+    traces = [bar | placed for bar in bars]
     ticks = list(map(wrapped, labels))
     span = [max(positions, default=0) + 0.5, -0.5]
     axis = {

@@ -11,7 +11,7 @@ from sanso.base.numbers import two_places
 from sanso.domain import layers
 from sanso.domain.results import Results
 from sanso.domain.rubric import Layer, layer_title, scale_of
-from sanso.domain.scale import Scale
+from sanso.domain.scale import Labels, Scale
 from sanso.domain.verdicts import Verdict, score_of
 from sanso.domain.works import Work
 from sanso.views.shared import coverage, palette
@@ -33,6 +33,8 @@ def chip(verdicts: Sequence[Verdict]) -> Markup:
         return tag("span", _("not run") if verdicts else "…", css="chip absent")
     scale, scores = scored[0][1].scale or scale_of(layer), [score for score, _verdict in scored]
     low, high = min(scores), max(scores)
+    if layer == "requirement" and failed and low == 1:
+        return tag("span", _("undecided"), css="chip error")
     if layer == "requirement" or not scale.is_ordered:
         shown = low if layer == "requirement" else mode(scores)
         spread = f"{scores.count(shown)}/{len(scores)}"
@@ -77,6 +79,22 @@ def _shares(pieces: Sequence[tuple[str, str, int]]) -> Markup:
 def out_of(scale: Scale) -> str:
     """What follows a mean: ` / 5`."""
     return f" / {scale.high:g}"
+
+
+def scale_note(scale: Scale) -> str:
+    if isinstance(scale, Labels):
+        key = _(", ").join(
+            f"{label} = {score:g}" for label, score in zip(scale.labels, scale.points, strict=True)
+        )
+        return _("In a mean, {key}.", key=key)
+    return _("Scores run from {low:g} to {high:g}.", low=scale.low, high=scale.high)
+
+
+def row_note(results: Results) -> str:
+    """How to read `charts.quality_bars`."""
+    if results.quality_grid.shape[1] == 1:
+        return _("Each bar is one work's score.")
+    return _("Each row holds one work's scores, and their mean.")
 
 
 def layer_table(results: Results, layer: Layer, works: Sequence[Work]) -> Markup:
@@ -133,7 +151,10 @@ def criterion_figure(results: Results, name: str) -> Markup:
         )
     scores = results.grids[layer].loc[results.counted, name].dropna()
     mean = tag("b", two_places(scores.mean()) if len(scores) else "–", " ") if layer == "quality" else None
-    return tag("div", mean, tag("small", f"n = {len(scores):,}"), css="figure")
+    notes = [f"n = {len(scores):,}"]
+    if errors := results.coverage([name]).errors:
+        notes.append(ngettext("{n} error", "{n} errors", errors))
+    return tag("div", mean, tag("small", " · ".join(notes)), css="figure")
 
 
 def layer_cards(results: Results) -> Markup:

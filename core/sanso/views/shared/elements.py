@@ -29,9 +29,16 @@ def pick(*children: object, css: str = "link", label: str = "", **choice: str) -
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object] | Markup], css: str = "") -> Markup:
     """A row is a list of cells, or a finished `<tr>`."""
-    head = tag("tr", *(tag("th", cell, scope="col") for cell in header))
+    head = tag("tr", *(tag("th", _breakable(cell), scope="col") for cell in header))
     body = (row if isinstance(row, Markup) else table_row(row) for row in rows)
     return tag("div", tag("table", tag("thead", head), tag("tbody", *body), css=css), css="scroll")
+
+
+def _breakable(cell: object) -> object:
+    """A browser would not break a long snake_case name."""
+    if isinstance(cell, str) and not isinstance(cell, Markup):
+        return Markup("_<wbr>").join(cell.split("_"))
+    return cell
 
 
 def table_row(cells: Iterable[object], css: str = "") -> Markup:
