@@ -23,13 +23,20 @@ with toolbar:
         editing.button(runs)
 
 if len(runs) < 2:
-    st.info(_("Pick two or more versions above, or edit the prompt to make a new one."))
+    if settings.read_only():
+        st.info(_("Pick two or more versions above."))
+    else:
+        st.info(_("Pick two or more versions above, or edit the prompt to make a new one."))
+    picking.offer_own_evaluations(run)
     raise data.NothingToShow
 
 if unjudged := [other.name for other in runs if not other.is_evaluation]:
     with pairing:
         picking.pairing_control([counted(data.source(other).works) for other in runs])
-    st.info(md(_("Judge these first, with one judge for all: {names}", names=", ".join(unjudged))))
+    if settings.read_only():
+        st.info(md(_("These have not been judged: {names}", names=", ".join(unjudged))))
+    else:
+        st.info(md(_("Judge these first, with one judge for all: {names}", names=", ".join(unjudged))))
     rejudging.offer(runs, _("Judge and compare"))
     raise data.NothingToShow
 
@@ -47,5 +54,8 @@ if comparison.kind == "refused":
     st.subheader(_("How the judges differ"))
     view.html(difference_list(comparison), "differences")
 else:
-    rejudging.offer_retry(evaluations)
+    if not settings.read_only():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            editing.offer_more_inputs(comparison)
+            rejudging.offer_retry(evaluations)
     result.draw(comparison)

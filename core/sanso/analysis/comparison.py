@@ -149,6 +149,16 @@ class Comparison:
         """On `scale`."""
         return self.overall.get(self.scale, Interval())
 
+    @property
+    def works_needed(self) -> int | None:
+        """About how many works a version would settle an unclear verdict. None if more would not help."""
+        if not (self.can_name_winner and self.overall) or any(c.direction for c in self.overall.values()):
+            return None
+        if self.quality.n < intervals.FEWEST:
+            return intervals.FEWEST
+        estimate = intervals.works_needed(self.quality, self.scale.span, self.alpha)
+        return estimate[0] if estimate else None
+
     @cached_property
     def criteria(self) -> dict[str, Interval]:
         names = self._shared("quality")

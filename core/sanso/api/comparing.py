@@ -1,5 +1,6 @@
 """Freezing a judge, comparing versions, generating a new one, and judges to and from notebooks."""
 
+import logging
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,12 +10,12 @@ from typing import Any
 from sanso.analysis.comparison import Comparison
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
+from sanso.base.progress import Progress
 from sanso.domain.frozen import FrozenJudge
 from sanso.domain.prompts import Template
 from sanso.domain.rubric import Rubric
 from sanso.store import connect
 from sanso.store.evaluations import read_evaluation
-from sanso.store.generation import dataset_inputs
 from sanso.store.runs import get_run
 from sanso.workflows import comparison as _compare
 from sanso.workflows import freezing as _freezing
@@ -22,7 +23,11 @@ from sanso.workflows import matching as _matching
 from sanso.workflows import notebooks as _notebooks
 from sanso.workflows import scorers as _scorers
 from sanso.workflows.evaluation import require_repeats
+from sanso.workflows.generation import inputs as _inputs
+from sanso.workflows.generation import prompts as _prompts
 from sanso.workflows.generation import versions as _generate
+from sanso.workflows.generation.baseline import open_baseline
+from sanso.workflows.generation.drafted_inputs import InputDrafter
 from sanso.workflows.progress_bar import with_progress_bar
 from sanso.workflows.rubrics import choose_judge, resolve_judge
 from sanso.workflows.works import open_source
@@ -176,6 +181,8 @@ def generate(
     parameters: Mapping[str, Any] | None = None,
     add: str | Path | Sequence[Mapping[str, Any]] = (),
     dataset: str | None = None,
+    draft_inputs: int = 0,
+    max_characters: int | None = None,
     both: bool = False,
     old_prompt: str | None = None,
     message: str = "",
@@ -195,6 +202,8 @@ def generate(
         parameters: The writing model's parameters, over the run's own.
         add: More inputs for both versions, as a table or as rows.
         dataset: An MLflow dataset of more inputs.
+        draft_inputs: How many more inputs the writing model drafts to be like the run's own.
+        max_characters: The new version's length limit. Alone, it also puts that limit into the prompt.
         both: Generate the old version afresh too.
         old_prompt: The `NAME@VERSION` that wrote the run, if the run is not linked to it.
         message: What changed in the prompt.
@@ -203,35 +212,45 @@ def generate(
         max_cost: US dollars at which to stop and raise. By default the saved cap.
         tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
     """
-    if (prompt is None) == (template is None):
+    if (prompt and template is not None) or (not prompt and template is None and max_characters is None):
         raise SansoError(_("Give either a saved prompt version or a new template."))
     store = connect(tracking_uri)
     found = get_run(store, run)
-    baseline = _generate.open_baseline(store, open_source(store, found), old_prompt)
-    rows = _generate.table_inputs(Path(add), baseline) if isinstance(add, str | Path) else list(add)
-    added = _generate.new_briefs(baseline, [*rows, *(dataset_inputs(store, dataset) if dataset else [])])
-    recipe = baseline.recipe
-    recipe = replace(
-        recipe, model=model or recipe.model, parameters={**recipe.parameters, **(parameters or {})}
-    )
-    new = _generate.generation_prompt(store, prompt) if prompt else template or ""
-    chosen = _freezing.judge_to_repeat(store, found, judge)
-    return with_progress_bar(
-        lambda progress: _generate.generate(
-            store,
-            baseline,
-            new,
-            recipe,
-            chosen,
-            added=added,
-            both=both,
-            message=message,
-            repeats=repeats,
-            progress=progress,
+    baseline = open_baseline(store, open_source(store, found), old_prompt)
+    old, recipe = baseline.require_prompt(), baseline.recipe
+    start = _prompts.generation_prompt(store, prompt) if prompt else old
+    rows = _inputs.table_inputs(Path(add), baseline) if isinstance(add, str | Path) else [*map(dict, add)]
+    rows += _inputs.dataset_inputs(store, dataset) if dataset else []
+    generation = _generate.Generation(
+        baseline=baseline,
+        template=start.template if template is None else template,
+        recipe=replace(
+            recipe, model=model or recipe.model, parameters={**recipe.parameters, **(parameters or {})}
         ),
-        max_cost,
-        concurrency,
+        judge=_freezing.judge_to_repeat(store, found, judge),
+        added=_inputs.new_briefs(baseline, rows),
+        both=both,
+        max_characters=max_characters,
+        repeats=repeats,
     )
+    if not prompt and template is None:
+        generation = generation.with_limit_stated()
+    for warning in generation.warnings:
+        logging.getLogger("sanso").warning(warning)
+
+    def work(progress: Progress) -> _generate.Generated:
+        ready = generation
+        _generate.check_ready(store, ready)
+        if draft_inputs:
+            writer = _generate.writer_for(store, ready.recipe)
+            drafted = InputDrafter(baseline).draft(writer, draft_inputs, rows, progress)
+            ready = replace(ready, added=_inputs.new_briefs(baseline, rows + drafted))
+            _generate.check_ready(store, ready)
+        return _generate.generate(
+            store, ready, _prompts.save_prompt(store, start, ready.template, message), progress
+        )
+
+    return with_progress_bar(work, max_cost, concurrency)
 
 
 def scorers(

@@ -1,5 +1,6 @@
 """`sanso freeze`, `sanso compare`, `sanso generate` and `sanso adopt`."""
 
+import json
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -68,10 +69,14 @@ def compare(baseline: str, others: tuple[str, ...], check: bool, **given: Any) -
 
 @options.command()
 @click.argument("run")
-@click.option("--prompt", required=True, help="NAME@VERSION, or a file to save as the next version.")
+@click.option("--prompt", help="NAME@VERSION, or a file to save as the next version.")
 @click.option("--judge", metavar="NAME", help="The frozen judge to judge both versions with.")
 @click.option("--add", metavar="FILE", help="A table of more inputs, for both versions.")
 @click.option("--dataset", metavar="NAME", help="An MLflow dataset of more inputs.")
+@click.option(
+    "--draft-inputs", default=0, metavar="N", help="Have the model draft N more inputs like the run's."
+)
+@click.option("--max-characters", type=int, metavar="N", help="Another length limit for the new version.")
 @click.option("--both", is_flag=True, help="Generate the old version afresh too.")
 @click.option("--old-prompt", metavar="NAME@VERSION", help="If the run is not linked to its prompt.")
 @click.option("--message", default="", help="What changed in the prompt.")
@@ -79,17 +84,25 @@ def compare(baseline: str, others: tuple[str, ...], check: bool, **given: Any) -
 @options.repeats
 @options.limits
 @_check
-def generate(prompt: str, add: str | None, check: bool, **given: Any) -> int:
+def generate(prompt: str | None, add: str | None, check: bool, **given: Any) -> int:
     """Generate on a run's inputs with another prompt.
 
     RUN is the baseline: a run, or an evaluation whose judge is used again.
     """
     if check and not given["judge"]:
         raise SansoError("--check needs --judge.")
-    done = sanso.generate(**_prompt(prompt), add=add or (), **given)
+    if prompt is None and given["max_characters"] is None:
+        raise click.UsageError("Give --prompt, --max-characters, or both.")
+    done = sanso.generate(**(_prompt(prompt) if prompt else {}), add=add or (), **given)
     say(f"Generated with {done.prompt}: run {done.runs[1]}, against run {done.runs[0]}")
-    for message in *done.adjustments, *(f"No text for {label}: {cause}" for label, cause in done.failures):
+    for message in *done.shortfalls, *done.adjustments:
         say(message)
+    for label, cause in done.failures:
+        say(f"No text for {label}: {cause}")
+    for inputs in done.drafted:
+        say(f"Model-written input: {json.dumps(inputs, ensure_ascii=False)}")
+    if len(done.drafted) < given["draft_inputs"]:
+        say(f"The model drafted only {len(done.drafted)} of {given['draft_inputs']} inputs.")
     data = {"run_id": done.runs[1], **asdict(done)}
     if not done.evaluations:
         emit(data, done.runs[1])
@@ -121,7 +134,7 @@ def adopt(**given: Any) -> None:
 
 
 def _prompt(argument: str) -> dict[str, Any]:
-    from sanso.workflows.generation.versions import read_template
+    from sanso.workflows.generation.prompts import read_template
 
     path = Path(argument).expanduser()
     return (

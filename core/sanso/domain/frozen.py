@@ -59,6 +59,10 @@ class FrozenJudge:
         contexts = [other.corrections for other in same_inputs]
         return contexts[0] if contexts and all(context == contexts[0] for context in contexts) else {}
 
+    def knows(self, work: Work) -> bool:
+        """Whether it was frozen with this work, or with one that has the same inputs."""
+        return work.key in self._by_trace or input_key(work, self._fields) in self._by_inputs
+
     @cached_property
     def _by_trace(self) -> dict[str, Mapping[str, str]]:
         return {work.key: work.corrections for work in self.works}

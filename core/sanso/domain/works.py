@@ -18,6 +18,9 @@ HIDDEN_BY_DEFAULT = frozenset({
 RETRIEVED, TOOL_STEPS, HISTORY = EVIDENCE = ("retrieved", "tool_steps", "history")
 """The inputs that hold what an application looked up, did and was told before, on the way to its text."""
 
+MODEL_WRITTEN = "model-written-"
+"""Begins the id of a work whose inputs a model drafted. Ids follow a work into every run."""
+
 InputKind: TypeAlias = Literal["evidence", "expectation", "setting"]
 """Of an input that is not simply part of what was asked. A setting says how the text was made."""
 
@@ -57,6 +60,10 @@ class Work:
     def key(self) -> str:
         """Unique even among attached references, whose imported ids may repeat the run's."""
         return self.trace_id or self.id
+
+    @property
+    def is_drafted(self) -> bool:
+        return self.id.startswith(MODEL_WRITTEN)
 
     def input(self, name: str) -> Any:
         """An input's value, also if its name was typed as a heading: `Episode Role` for `episode_role`."""

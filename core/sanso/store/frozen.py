@@ -41,6 +41,7 @@ def save_frozen(
             "reference": work.reference,
             "inputs": dict(work.inputs),
             "context": dict(work.corrections),
+            "kinds": dict(work.kinds),
         }
         for work in works
     ]
@@ -98,7 +99,16 @@ def load_frozen(store: Store, reference: str) -> FrozenJudge:
         frozen_as=name,
     )
     works = [
-        Work(row["id"], "", row["inputs"], row["title"], row["reference"], row["trace"], row["context"])
+        Work(
+            id=row["id"],
+            text="",
+            inputs=row["inputs"],
+            title=row["title"],
+            reference=row["reference"],
+            trace_id=row["trace"],
+            corrections=row["context"],
+            kinds=row.get("kinds", {}),
+        )
         for row in rows
     ]
     return FrozenJudge(judge, works, data["baseline"], data["calibration"], first.saved)

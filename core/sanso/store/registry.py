@@ -19,11 +19,12 @@ LONGEST_TEXT = 100_000
 
 @reads
 def list_names(store: Store, kind: str) -> list[str]:
-    """The kind "" is the user's own prompts."""
+    """Newest first. The kind "" is the user's own prompts."""
     found = pages(
         store.client.search_prompts, filter_string=f"tags.`{KIND_TAG}` = '{kind}'" if kind else None
     )
-    return sorted(p.name for page in found for p in page if kind or KIND_TAG not in p.tags)
+    prompts = [prompt for page in found for prompt in page if kind or KIND_TAG not in prompt.tags]
+    return [prompt.name for prompt in sorted(prompts, key=lambda prompt: -(prompt.creation_timestamp or 0))]
 
 
 @reads

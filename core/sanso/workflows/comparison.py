@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from sanso.analysis.comparison import Comparison
-from sanso.analysis.intervals import FEWEST, Interval, works_needed
+from sanso.analysis.intervals import Interval
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.evaluation import Evaluation
@@ -70,10 +70,6 @@ def is_regression(comparison: Comparison) -> bool:
 
 def to_data(comparison: Comparison) -> dict[str, Any]:
     pairing, quality, requirements = comparison.pairing, comparison.quality, comparison.requirements
-    needed = None
-    if comparison.can_name_winner and not any(change.direction for change in comparison.overall.values()):
-        estimate = works_needed(quality, comparison.scale.span, comparison.alpha)
-        needed = estimate[0] if estimate else FEWEST if quality.n < FEWEST else None
 
     def figures(change: Interval) -> dict[str, Any]:
         counts = {"pairs": len(pairing.pairs), "works": change.sizes} if change.sizes else {"pairs": change.n}
@@ -119,7 +115,7 @@ def to_data(comparison: Comparison) -> dict[str, Any]:
         | {
             "verdict": comparison.verdict,
             "scale": comparison.scale.to_data(),
-            "works_needed": needed,
+            "works_needed": comparison.works_needed,
             "criteria": {name: graded(change) for name, change in comparison.criteria.items()},
             "scales": [
                 {"scale": scale.to_data(), "criteria": names} | graded(comparison.overall[scale])

@@ -11,15 +11,17 @@ from sanso.domain.frozen import FrozenJudge
 from sanso.domain.judge import Judge, context_of
 from sanso.domain.rubric import preset_names
 from sanso.domain.runs import Run
-from sanso.domain.works import default_inputs
+from sanso.domain.works import counted, default_inputs
 from sanso.store import Store
 from sanso.store.evaluations import judge_of
-from sanso.store.frozen import load_frozen, save_frozen
+from sanso.store.frozen import frozen_names, load_frozen, save_frozen
 from sanso.store.runs import set_notes
 from sanso.workflows.calibration import calibration_of
 from sanso.workflows.matching import as_judged_in, find_evaluation
 from sanso.workflows.models import provider_for
 from sanso.workflows.works import Source, open_source
+
+_FROZEN_LOOKED_AT = 20
 
 
 def freeze(
@@ -68,6 +70,16 @@ def judge_to_repeat(store: Store, run: Run, frozen: str | None = None) -> Judge 
     if run.kind != "evaluation" or run.notes["judge"]["origin"] != "judged":
         return None
     return pinned_judge(run)
+
+
+def latest_frozen_for(store: Store, source: Source) -> FrozenJudge | None:
+    """The judge that was last frozen with these works, or with another version's for the same inputs."""
+    for name in frozen_names(store)[:_FROZEN_LOOKED_AT]:
+        with suppress(SansoError):  # a newer Sanso's, or one that was partly deleted
+            frozen = load_frozen(store, name)
+            if any(map(frozen.knows, counted(source.works))):
+                return frozen
+    return None
 
 
 def pinned_judge(run: Run) -> Judge:

@@ -186,7 +186,7 @@ def find_evaluation(
         if run.kind != "evaluation" or run.incomplete or run.source_id != source.run.id:
             continue
         with suppress(SansoError):  # a newer Sanso's, or one whose traces were deleted
-            if judge_of(run).fingerprint == judge.fingerprint:
+            if judge_of(run).is_same_as(judge):
                 found = read_evaluation(store, run)
                 if found.prompt_version == PROMPT_VERSION and wanted == seen(found.works) and accept(found):
                     return found

@@ -4,144 +4,165 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 import streamlit as st
 
-from pages.widgets.compare import judges, landing
-from pages.widgets.shared import controls, data, model_picker, state
+from pages.widgets.compare import judges, landing, more_inputs, prompt_editor
+from pages.widgets.compare.prompt_editor import Edit
+from pages.widgets.shared import actions, controls, data, model_picker, state, view
 from pages.widgets.shared.evaluate import estimate_text
 from pages.widgets.shared.notices import md, toast
+from sanso.analysis.comparison import Comparison
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.base.progress import Progress
-from sanso.domain.frozen import FrozenJudge, judge_in
+from sanso.domain.frozen import judge_in
 from sanso.domain.judge import Judge, read_parameters
-from sanso.domain.prompts import Template, Version
 from sanso.domain.runs import Run
-from sanso.domain.works import Work
-from sanso.files.tables import SUFFIXES
-from sanso.files.uploads import upload_as_file
-from sanso.store import registry
-from sanso.store.generation import dataset_inputs, list_datasets
+from sanso.domain.works import as_text
+from sanso.views.tuning.markup import text_diff
 from sanso.workflows.browsing import Store
-from sanso.workflows.generation import versions as generate
+from sanso.workflows.generation import versions
+from sanso.workflows.generation.baseline import Baseline, linked_prompts, open_baseline
 from sanso.workflows.generation.recipe import Recipe
-from sanso.workflows.generation.versions import Baseline
+from sanso.workflows.generation.unfinished import NextVersion
+from sanso.workflows.generation.versions import Generation
 from sanso.workflows.models import open_provider
 from sanso.workflows.works import Source
 
 DIALOG = "edit-prompt"
 
 
+class _Opening(NamedTuple):
+    """What the dialog starts with."""
+
+    baseline_id: str
+    inputs: int | None = None
+    max_characters: int | None = None
+
+
 def button(runs: Sequence[Run]) -> None:
     """The version that was picked last is the one to improve on."""
-    st.button(
+    actions.button(
         _("Edit the prompt"),
+        lambda: _open(_Opening(runs[-1].id)),
+        on=[run.id for run in runs],
         icon=":material/edit:",
-        on_click=controls.open_dialog,
-        args=[DIALOG],
         disabled=not runs or landing.is_running(),
     )
     if runs:
         controls.dialog(DIALOG, _("Edit the prompt"), lambda: _body(runs), "large")
 
 
+def offer_more_inputs(comparison: Comparison) -> None:
+    """The same two prompts again, on enough inputs for a verdict."""
+    before, after = comparison.sides
+    if not comparison.works_needed or len(after.run.prompts) != 1 or landing.is_running():
+        return
+
+    def open_dialog() -> None:
+        _next_version(before.run.source_id).start_from(after.run.prompts[0])
+        _open(_Opening(before.run.id, comparison.works_needed, after.rubric.checks.max_characters))
+
+    actions.button(
+        _("Draft more inputs"), open_dialog, on=[before.run.id, after.run.id], icon=":material/add:"
+    )
+
+
+def _open(opening: _Opening) -> None:
+    st.session_state.update({"prompt-opening": opening, "prompt-warned": None})
+    controls.open_dialog(DIALOG)
+
+
+def _next_version(run_id: str) -> NextVersion:
+    return NextVersion(state.store(), state.user(), run_id)
+
+
 def _body(runs: Sequence[Run]) -> None:
-    left, right = st.columns([3, 2], gap="medium")
+    opening: _Opening = st.session_state["prompt-opening"]
+    with actions.form("version"):  # it has no button, so Enter in a field pays for nothing
+        left, right = st.columns([3, 2], gap="medium")
     with left:
-        labels = controls.distinct({index: run.name for index, run in enumerate(runs)})
-        run = runs[st.selectbox(_("Start from"), list(labels), len(runs) - 1, labels.__getitem__)]
+        by_id = {run.id: run for run in runs}
+        labels = controls.distinct({run.id: run.name for run in runs})
+        first = list(by_id).index(opening.baseline_id) if opening.baseline_id in by_id else 0
+        run = by_id[st.selectbox(_("Baseline"), list(labels), first, labels.__getitem__)]
         source = data.source(run)
-        if (reference := _prompt_of(source)) is None:
-            return
-        store = state.store()
-        baseline = _baseline(store, source, (store.address, source.run.id, data.epoch()), reference)
-        template = _editor(baseline.prompt)
-        message = st.text_input(_("What changed"), placeholder=_("optional"))
+        baseline, upcoming = _baseline_of(source), _next_version(source.run.id)
+        edit = prompt_editor.draw(baseline, upcoming)
     with right:
         recipe = _recipe(baseline)
-        forced = baseline.needs_regenerating(recipe)
-        both = st.checkbox(
-            _("Generate the old version afresh too"),
-            forced or source.run.is_sample,
-            disabled=forced,
-            help=_("Needed when the run's texts came from another model, or from more than this prompt."),
-        )
+        both = _both(baseline, recipe)
         picked = judges.pick([run], source, "judge-for-new")
-        with st.expander(_("Add inputs")):
-            added = _added(baseline)
-        if picked:
-            _costs(baseline, recipe, picked[1], added, both)
-        with st.container(horizontal=True):
-            go = st.button(_("Generate and compare"), type="primary", disabled=not picked)
-            if st.button(_("Only save")):
-                toast(
-                    _(
-                        "Saved as {name}.",
-                        name=_save(baseline.prompt, template, message),
-                    )
-                )
-                controls.close_dialog()
-    if not (go and picked):
-        return
-    judge = picked[1]
-    generate.check_ready(store, baseline, template, recipe, judge, added, both)
-    prompt = _save(baseline.prompt, template, message)
-
-    def work(progress: Progress) -> tuple[list[str], list[str]]:
-        done = generate.generate(
-            store, baseline, prompt, recipe, judge, added=added, both=both, progress=progress
+        judge = picked[1] if picked else None
+        usual = opening.max_characters or (judge_in(judge).rubric.checks.max_characters if judge else None)
+        limit = st.number_input(
+            _("Length limit"),
+            min_value=1,
+            value=usual,
+            step=100,
+            placeholder=_("none"),
+            help=_("Another limit makes this a length experiment. The old version keeps its own."),
         )
-        failed = [
-            _("No text for {name}: {cause}", name=name, cause=cause) for name, cause in done.failures[:3]
-        ]
-        return done.evaluations, done.adjustments + failed
-
-    state.choose(pair_on=None)
-    landing.start(_("Generate with {name}", name=prompt), source.run.id, work)
-    controls.close_dialog()
-
-
-def _prompt_of(source: Source) -> str | None:
-    linked = source.run.prompts or source.contents.prompts
-    if len(linked) == 1:
-        return linked[0]
-    store = state.store()
-    saved = [str(v) for name in registry.list_names(store, "") for v in registry.list_versions(store, name)]
-    if not saved:
-        st.info(_("Register the generation prompt in MLflow's prompt registry first."))
-        return None
-    return st.selectbox(_("Which prompt version wrote this run?"), linked or saved, None)
+    added = more_inputs.draw(baseline, recipe, upcoming, opening.inputs)
+    typed = Generation(baseline, edit.template, recipe, judge, added, both, limit)
+    generation = typed.with_limit_stated()
+    if generation is not typed:
+        st.caption(_("The prompt gets the new limit too:"))
+        view.html(text_diff(as_text(typed.template), as_text(generation.template)), "limit-stated")
+    if judge:
+        _costs(generation, judge_in(judge))
+    _buttons(generation, edit._replace(template=generation.template), upcoming)
 
 
-def _editor(prompt: Version) -> Template:
-    """Kept for the session, so closing the dialog loses nothing."""
+def _buttons(generation: Generation, edit: Edit, upcoming: NextVersion) -> None:
+    store, warnings = state.store(), generation.warnings
+    warned = bool(warnings) and st.session_state["prompt-warned"] == warnings
 
-    def area(label: str, text: str, height: int, place: int = 0) -> str:
-        return st.text_area(md(label), text, height, key=f"{_key(prompt)}{place}", persist_state="session")
+    def generate() -> None:
+        versions.check_ready(store, generation)
+        if warnings and not warned:
+            st.session_state["prompt-warned"] = warnings
+            return
+        prompt = prompt_editor.save(edit, upcoming)
 
-    template, title = prompt.template, _("Prompt {name}", name=prompt)
-    if isinstance(template, str):
-        return area(title, template, 380)
-    return [
-        turn | {"content": area(f"{title} · {turn['role']}", turn["content"], 180, place)}
-        if isinstance(turn["content"], str)
-        else turn
-        for place, turn in enumerate(template)
-    ]
+        def work(progress: Progress) -> tuple[list[str], list[str]]:
+            done = versions.generate(store, generation, prompt, progress)
+            return done.evaluations, done.shortfalls + done.adjustments
+
+        state.choose(pair_on=None)
+        landing.start(_("Generate with {name}", name=prompt), generation.baseline.source.run.id, work)
+        controls.close_dialog()
+
+    def only_save() -> None:
+        toast(_("Saved as {name}.", name=prompt_editor.save(edit, upcoming)))
+        controls.close_dialog()
+
+    if warned:
+        st.warning(md(" ".join(warnings)), icon=":material/warning:")
+    with st.container(horizontal=True):
+        actions.submit(
+            _("Generate anyway") if warned else _("Generate and compare"),
+            generate,
+            disabled=not generation.judge or more_inputs.is_drafting(upcoming),
+        )
+        actions.submit(_("Only save"), only_save, type="secondary")
 
 
-def _key(prompt: Version) -> str:
-    return f"prompt {state.store().address} {prompt} "
-
-
-def _save(old: Version, template: Template, message: str) -> Version:
-    """The old version's editor goes back to the old text."""
-    saved = generate.save_prompt(state.store(), old, template, message)
-    for key in [key for key in st.session_state if str(key).startswith(_key(old))]:
-        del st.session_state[key]
-    return saved
+def _baseline_of(source: Source) -> Baseline:
+    store, reference = state.store(), None
+    if len(linked_prompts(source)) != 1:
+        key = f"wrote {source.run.id}"
+        version = prompt_editor.pick(
+            _("The prompt that wrote this run"),
+            key,
+            st.session_state.get(key, ""),
+            lambda chosen: st.session_state.update({key: chosen}),
+            _("None that is saved"),
+        )
+        reference = str(version) if version else None
+    return _opened(store, source, (store.address, source.run.id, data.epoch()), reference)
 
 
 def _recipe(baseline: Baseline) -> Recipe:
@@ -159,41 +180,30 @@ def _recipe(baseline: Baseline) -> Recipe:
     return replace(known, model=model.strip() or None, parameters=read_parameters(text.splitlines()))
 
 
-def _added(baseline: Baseline) -> list[Work]:
-    store, rows = state.store(), list[dict[str, Any]]()
-    file = st.file_uploader(_("From a table"), [suffix[1:] for suffix in SUFFIXES])
-    if file:
-        with upload_as_file(file.name, file.getvalue()) as path:
-            rows += generate.table_inputs(path, baseline)
-    datasets = controls.distinct(_datasets(store, store.address, data.epoch()))
-    if dataset := st.selectbox(_("From an MLflow dataset"), list(datasets), None, datasets.__getitem__):
-        rows += dataset_inputs(store, dataset)
-    added = generate.new_briefs(baseline, rows)
-    if rows:
-        st.caption(
-            _("{part:,} of {whole:,} rows are new. Both versions get them.", part=len(added), whole=len(rows))
-        )
-    return added
+def _both(baseline: Baseline, recipe: Recipe) -> bool:
+    if baseline.prompt is None:
+        st.caption(_("The run's own texts are the baseline, whatever prompt and model wrote them."))
+        return False
+    forced = baseline.needs_regenerating(recipe)
+    return st.checkbox(
+        _("Generate the old version afresh too"),
+        forced or baseline.source.run.is_sample,
+        disabled=forced,
+        help=_("Needed when the run's texts came from another model, or from more than this prompt."),
+    )
 
 
-def _costs(
-    baseline: Baseline, recipe: Recipe, judge: Judge | FrozenJudge, added: Sequence[Work], both: bool
-) -> None:
-    writing, judging = generate.estimates(baseline, judge, added, both)
+def _costs(generation: Generation, judge: Judge) -> None:
+    store, recipe = state.store(), generation.recipe
+    writing, judging = versions.estimates(generation, judge)
     with suppress(SansoError):  # a model that is missing or wrong is named on the click
-        cost = estimate_text(writing, open_provider(recipe.model or "", state.store()))
-        st.caption(md(_("Writing: {cost}.", cost=cost)))
-        cost = estimate_text(judging, open_provider(judge_in(judge).model, state.store()))
-        st.caption(md(_("Judging: up to {cost}.", cost=cost)))
+        to_write = estimate_text(writing, versions.writer_for(store, recipe), recipe.parameters)
+        to_judge = estimate_text(judging, open_provider(judge.model, store), judge.parameters)
+        st.caption(
+            md(_("Writing: {cost}.", cost=to_write) + " " + _("Judging: up to {cost}.", cost=to_judge))
+        )
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
-def _baseline(_store: Store, _source: Source, key: object, prompt: str) -> Baseline:
-    return generate.open_baseline(_store, _source, prompt)
-
-
-@st.cache_resource(ttl=60, show_spinner=False)
-def _datasets(_store: Store, address: str, epoch: float) -> dict[str, str]:
-    with suppress(SansoError):  # only a database-backed MLflow has datasets
-        return list_datasets(_store)
-    return {}
+def _opened(_store: Store, _source: Source, key: object, prompt: str | None) -> Baseline:
+    return open_baseline(_store, _source, prompt)

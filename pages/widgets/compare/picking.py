@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from pages.widgets.shared import controls, data, evaluations, notices, state
+from pages.widgets.shared import actions, controls, data, evaluations, notices, state
 from sanso.analysis.comparison import Comparison
 from sanso.base import i18n
 from sanso.base.i18n import _
@@ -44,6 +44,14 @@ def versions(run: Run) -> list[Run]:
         label_visibility="collapsed",
     )
     return list(picked.values())
+
+
+def offer_own_evaluations(run: Run) -> None:
+    """The same works under each rubric, the oldest first."""
+    own = [evaluation.id for evaluation in reversed(data.evaluations_of(run)[:MOST])]
+    if len(own) > 1:
+        label = _("Show this run's {n} evaluations side by side", n=len(own))
+        actions.button(label, lambda: choose(own), on=own, icon=":material/table:")
 
 
 def choose(run_ids: Sequence[str]) -> None:

@@ -48,7 +48,7 @@ def offer(runs: Sequence[Run], label: str) -> None:
 
 def offer_retry(evaluations: Sequence[Evaluation]) -> None:
     failed, store = list(filter(can_retry, evaluations)), state.store()
-    if not failed or settings.read_only() or landing.is_running():
+    if not failed or landing.is_running():
         return
     with errors_shown():
         _button(
@@ -69,7 +69,9 @@ def _button(label: str, assignments: Sequence[Assignment], key: object, work: la
             on=digest(key),
             type="primary",
         )
-        st.caption(md(" + ".join(evaluate.estimate_text(*cost) for cost in costs)))
+        st.caption(
+            md(" + ".join(evaluate.estimate_text(*cost, assignments[0].judge.parameters) for cost in costs))
+        )
 
 
 @st.cache_resource(ttl=60, max_entries=4, show_spinner=False)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.widgets.shared import controls, data, frozen, model_picker, state, view
+from pages.widgets.shared import actions, controls, data, frozen, model_picker, state, view
 from pages.widgets.shared.notices import md, toast
 from pages.widgets.tune.tune_state import TuneState
 from sanso.base.i18n import _
@@ -12,13 +12,7 @@ from sanso.workflows.freezing import freeze
 
 
 def button(tune: TuneState) -> None:
-    st.button(
-        _("Freeze"),
-        icon=":material/ac_unit:",
-        on_click=controls.open_dialog,
-        args=["freeze"],
-        disabled=tune.provider is None,
-    )
+    controls.opener(_("Freeze"), "freeze", icon=":material/ac_unit:", disabled=tune.provider is None)
     controls.dialog("freeze", _("Freeze this judge"), lambda: _body(tune), "small")
 
 
@@ -37,12 +31,14 @@ def _body(tune: TuneState) -> None:
         _("Inputs and context of these works"): f"{source.run.name} ({len(source.works):,})",
     }
     view.html(fields({name: value for name, value in facts.items() if value}), "to-freeze")
-    with st.form("freeze", border=False):
-        name = st.text_input(_("Name"), f"{rubric.name}-judge")
-        if st.form_submit_button(_("Freeze it"), type="primary"):
-            done = freeze(state.store(), source, judge, name.strip())
-            data.refresh()
-            toast(_("Frozen as {name}: {standing}.", name=done.name, standing=done.standing))
-            controls.close_dialog()
+    name = st.text_input(_("Name"), f"{rubric.name}-judge")
+
+    def freeze_it() -> None:
+        done = freeze(state.store(), source, judge, name.strip())
+        data.refresh()
+        toast(_("Frozen as {name}: {standing}.", name=done.name, standing=done.standing))
+        controls.close_dialog()
+
+    actions.submit(_("Freeze it"), freeze_it)
     if names := frozen.names():
         st.caption(md(_("Already frozen: {names}", names=", ".join(names))))

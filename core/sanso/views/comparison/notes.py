@@ -22,14 +22,14 @@ def notes(comparison: Comparison) -> list[str]:
     ]
 
 
-def no_text(missing: int, inputs: int) -> str:
-    return _("{part:,} of {whole:,} inputs got no text", part=missing, whole=inputs)
+def no_text(name: str, missing: int, inputs: int) -> str:
+    return _("{part:,} of {whole:,} inputs got no text in {name}.", part=missing, whole=inputs, name=name)
 
 
 def _no_text(comparison: Comparison) -> Iterator[str]:
     for name, side, works in zip(comparison.names, comparison.sides, comparison.works, strict=True):
         if side.no_text and not comparison.same_works:
-            yield _("{fact} in {name}.", fact=no_text(side.no_text, side.no_text + len(works)), name=name)
+            yield no_text(name, side.no_text, side.no_text + len(works))
 
 
 def _method(comparison: Comparison) -> Iterator[str]:
@@ -41,6 +41,9 @@ def _method(comparison: Comparison) -> Iterator[str]:
         yield _("Fewer than two inputs are shared, so this is Welch's interval over all works.")
         if not any(side.no_text for side in comparison.sides):
             yield _("If they do answer the same inputs, name the fields to pair on.")
+    works = comparison.works[1]
+    if drafted := sum(work.is_drafted for work in works):
+        yield _("{part:,} of {whole:,} inputs are model-written.", part=drafted, whole=len(works))
     for scale in comparison.quality_scales:
         if isinstance(scale, Labels):
             points = _(", ").join(f"{label} {scale.score(label):g}" for label in scale.labels)

@@ -1,10 +1,10 @@
 """Closing the loop: generate with an edited prompt, and judge both versions alike."""
 
-import json
-from collections.abc import Mapping, Sequence
+import secrets
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from sanso.base import settings
@@ -17,46 +17,86 @@ from sanso.domain.identity import ModelIdentity
 from sanso.domain.judge import Judge
 from sanso.domain.prompts import Template, Version
 from sanso.domain.rubric import Rubric
+from sanso.domain.rubric.edits import set_value
 from sanso.domain.runs import Run
-from sanso.domain.works import TOOL_STEPS, Work, as_text, counted, default_inputs
-from sanso.files.tables import read_table
-from sanso.files.text import read_text
+from sanso.domain.works import Work, as_text, counted
 from sanso.judging.plan import Plan
 from sanso.llm.batch import Estimate, estimate
 from sanso.llm.budget import current_budget
 from sanso.llm.prices import price_of
 from sanso.llm.request import estimate_tokens
-from sanso.store import Store, drafts, registry, shapes
+from sanso.store import Store, drafts
 from sanso.store.connection import NotFound
-from sanso.store.generation import variables_of
 from sanso.store.runs import get_run
+from sanso.views.comparison.notes import no_text
 from sanso.workflows.evaluation import require_repeats
-from sanso.workflows.generation.messages import messages_for, recovered_inputs
-from sanso.workflows.generation.recipe import Recipe, recipe_of
+from sanso.workflows.generation import prompts
+from sanso.workflows.generation.baseline import Baseline
+from sanso.workflows.generation.messages import messages_for
+from sanso.workflows.generation.recipe import Recipe
 from sanso.workflows.generation.writing import write_version
 from sanso.workflows.matching import judge_all, match_versions
-from sanso.workflows.models import provider_for
+from sanso.workflows.models import Provider, provider_for
 from sanso.workflows.works import Source, open_source
 
 
 @dataclass(frozen=True, eq=False)
-class Baseline:
-    """A run, and what it takes to generate its works again."""
+class Generation:
+    """A new version to write and to judge beside a baseline."""
 
-    source: Source
-    prompt: Version
+    baseline: Baseline
+    template: Template
     recipe: Recipe
-    briefs: list[Work]
-    """Its works, with the inputs that the prompt needs."""
+    judge: Judge | FrozenJudge | None = None
+    added: Sequence[Work] = ()
+    """More inputs, which both versions get."""
+    both: bool = False
+    """Generate the old version afresh, also where that is not needed."""
+    max_characters: int | None = None
+    """The new version's length limit. The old one keeps the judge's."""
+    repeats: int = 1
 
-    def needs_regenerating(self, recipe: Recipe) -> bool:
-        """True if its own texts would differ from new ones by more than the prompt."""
-        known = self.recipe
-        other_model = known.model and (recipe.model, recipe.parameters) != (known.model, known.parameters)
-        works = zip(counted(self.source.works), self.briefs, strict=True)
-        unpairable = any(work.inputs.keys() - brief.inputs.keys() for work, brief in works)
-        used_tools = any(TOOL_STEPS in brief.inputs for brief in self.briefs)
-        return bool(other_model) or used_tools or unpairable or not known.reproducible
+    @property
+    def afresh(self) -> bool:
+        return self.both or self.baseline.needs_regenerating(self.recipe)
+
+    @property
+    def briefs(self) -> tuple[list[Work], list[Work]]:
+        """What the old prompt is to write, and what the new one is."""
+        every = [*self.baseline.briefs, *self.added]
+        return every if self.afresh else list(self.added), every
+
+    @property
+    def old_limit(self) -> int | None:
+        return judge_in(self.judge).rubric.checks.max_characters if self.judge else None
+
+    @property
+    def new_limit(self) -> int | None:
+        """None unless this is a length experiment."""
+        return None if self.max_characters == self.old_limit else self.max_characters
+
+    @property
+    def keeps_prompt(self) -> bool:
+        return self.baseline.prompt is not None and self.template == self.baseline.prompt.template
+
+    def with_limit_stated(self) -> "Generation":
+        """If only the length limit was changed, the prompt is made to say so."""
+        if not (self.new_limit and self.keeps_prompt):
+            return self
+        stated = prompts.with_limit(self.template, self.old_limit, self.new_limit, self.baseline.briefs)
+        return replace(self, template=stated)
+
+    @property
+    def warnings(self) -> list[str]:
+        """Why it may not be worth paying for."""
+        found = []
+        if self.keeps_prompt:
+            found.append(
+                _("The prompt is unchanged, so this compares it with itself and measures only chance.")
+            )
+        if self.new_limit and prompts.states_limit(self.template, self.old_limit, self.baseline.briefs):
+            found.append(_("The prompt still asks for {limit:,} characters.", limit=self.old_limit))
+        return found
 
 
 @dataclass(frozen=True)
@@ -69,180 +109,129 @@ class Generated:
     failures: list[tuple[str, str]]
     """The label of each input that got no text, and why."""
     adjustments: list[str]
+    shortfalls: list[str]
+    """For each version with `failures`, how many there are and why."""
+    drafted: list[dict[str, Any]]
+    """The added inputs that a model wrote."""
 
 
-def open_baseline(store: Store, source: Source, prompt: str | None = None) -> Baseline:
-    """`prompt` is the `NAME@VERSION` that wrote the run, if the run is not linked to exactly one."""
-    source.require_works()
-    linked = [prompt] if prompt else source.run.prompts or source.contents.prompts
-    if len(linked) != 1:
-        raise SansoError(
-            _(
-                "The run {name} is not linked to one prompt version. Name the one that wrote it.",
-                name=source.run.name,
-            )
-        )
-    version, works = generation_prompt(store, linked[0]), counted(source.works)
-    briefs = [replace(w, inputs=recovered_inputs(version.template, w), reference=False) for w in works]
-    return Baseline(source, version, recipe_of(store, source.run, works, version), briefs)
-
-
-def generation_prompt(store: Store, reference: str) -> Version:
-    version = registry.get_version(store, reference)
-    if registry.KIND_TAG in version.tags:
-        raise SansoError(_("{name} is not a generation prompt.", name=reference))
-    return version
-
-
-def table_inputs(path: Path, baseline: Baseline) -> list[dict[str, Any]]:
-    """Rows that have the prompt's inputs. A `text` column is ignored unless the prompt takes it."""
-    fields = variables_of(baseline.prompt.template) or list(default_inputs(baseline.briefs))
-    rows = read_table(path, [*fields, "work_id", "title"], fields or ["work_id"])
-    return [{k: v for k, v in row.values.items() if k != "text" or k in fields} for row in rows]
-
-
-def new_briefs(baseline: Baseline, rows: Sequence[Mapping[str, Any]]) -> list[Work]:
-    """The rows that the run does not answer yet."""
-    fields = [*variables_of(baseline.prompt.template), "messages"]
-    fields += default_inputs(baseline.briefs) if len(fields) == 1 else ()
-
-    def key(inputs: Mapping[str, Any]) -> tuple[str, ...]:
-        return tuple(as_text(inputs.get(name)).strip() for name in fields)
-
-    seen, ids = {key(work.inputs) for work in baseline.briefs}, {work.id for work in baseline.briefs}
-    briefs = []
-    for row in rows:
-        inputs = shapes.inputs_of(dict(row))
-        if any(key(inputs)) and key(inputs) in seen:
-            continue
-        work_id = as_text(inputs.pop("work_id", "")).strip()[:250]
-        title = as_text(inputs.get("title") if "title" in fields else inputs.pop("title", "")).strip()[:250]
-        briefs.append(Work("" if work_id in ids else work_id, "", inputs, title))
-        seen.add(key(inputs))
-        ids.add(work_id)
-    return briefs
-
-
-def check_ready(
-    store: Store,
-    baseline: Baseline,
-    template: Template,
-    recipe: Recipe,
-    judge: Judge | FrozenJudge | None,
-    added: Sequence[Work] = (),
-    both: bool = False,
-) -> None:
-    """Everything that can be refused before a version is saved or a call is paid for."""
-    settings.require_writable()
+def writer_for(store: Store, recipe: Recipe) -> Provider:
     if not recipe.model:
         raise SansoError(_("The run does not say which model wrote it. Name the model to generate with."))
-    if not (template.strip() if isinstance(template, str) else template):
-        raise SansoError(_("The prompt is empty."))
-    provider_for(Judge(Rubric(), recipe.model, (), recipe.parameters), store)
-    if judge:
-        judging = provider_for(judge_in(judge), store)
+    return provider_for(Judge(Rubric(), recipe.model, (), recipe.parameters), store)
+
+
+def check_ready(store: Store, generation: Generation) -> None:
+    """Everything that can be refused before a version is saved or a call is paid for."""
+    settings.require_writable()
+    require_repeats(generation.repeats)
+    writer_for(store, generation.recipe)
+    prompts.require_text(generation.template)
+    if generation.max_characters is not None and not (generation.judge and generation.max_characters > 0):
+        raise SansoError(
+            _("Another length limit takes a number above 0, and a judge to hold the texts to it.")
+        )
+    if generation.judge:
+        judging = provider_for(judge_in(generation.judge), store)
         current_budget().require_enforceable(price_of(judging), judging.model)
-    for brief in *baseline.briefs, *added:
-        messages_for(template, brief)
-    for brief in *(baseline.briefs if both or baseline.needs_regenerating(recipe) else ()), *added:
-        messages_for(baseline.prompt.template, brief)
+    old, new = generation.briefs
+    for brief in new:
+        messages_for(generation.template, brief)
+    for brief in old:
+        messages_for(generation.baseline.require_prompt().template, brief)
 
 
-def generate(
-    store: Store,
-    baseline: Baseline,
-    prompt: Version | Template,
-    recipe: Recipe,
-    judge: Judge | FrozenJudge | None = None,
-    *,
-    added: Sequence[Work] = (),
-    both: bool = False,
-    message: str = "",
-    repeats: int = 1,
-    progress: Progress | None = None,
-) -> Generated:
-    """A template is first saved as a new version. `both` generates the old version afresh too."""
-    old, source, progress = baseline.prompt, baseline.source, progress or Progress()
-    require_repeats(repeats)
-    check_ready(
-        store,
-        baseline,
-        prompt.template if isinstance(prompt, Version) else prompt,
-        recipe,
-        judge,
-        added,
-        both,
+def estimates(generation: Generation, judge: Judge) -> tuple[Estimate, Estimate]:
+    """The most that writing, and then judging, would take if texts grow only as their limit does."""
+    baseline, (old, new) = generation.baseline, generation.briefs
+    own, growth = len(baseline.briefs), 1.0
+    if generation.new_limit and generation.old_limit:
+        growth = generation.new_limit / generation.old_limit
+    sent = sum(
+        estimate_tokens(as_text(generation.template) + as_text(dict(b.inputs))) for b in baseline.briefs
     )
-    if not isinstance(prompt, Version):
-        prompt = save_prompt(store, old, prompt, message)
-    briefs, sources, failures = [*baseline.briefs, *added], [], []
-    afresh = both or baseline.needs_regenerating(recipe)
-    kept = [] if afresh else counted(source.works)
-    # Until all of it is judged, the same request takes up the runs that it has already paid for.
-    request = (
+    written = sum(estimate_tokens(brief.text) for brief in baseline.briefs)
+    writing = Estimate(own, 0, sent, written).times((len(old) + len(new)) / own)
+    once = estimate(Plan(judge, baseline.source.works, ModelIdentity("")).requests, {})
+    judging = once.times(2 * len(new) * generation.repeats / own)
+    longer = written / own * (growth - 1)  # the tokens that one new text gains
+    return (
+        writing._replace(output_tokens=round(writing.output_tokens + longer * len(new))),
+        judging._replace(input_tokens=round(judging.input_tokens + max(longer, 0) * judging.calls / 2)),
+    )
+
+
+def generate(store: Store, generation: Generation, prompt: Version, progress: Progress) -> Generated:
+    """`prompt` is the generation's template as it was saved, after `check_ready`."""
+    baseline, recipe = generation.baseline, generation.recipe
+    source = baseline.source
+    # Each attempt numbers its requests anew, so the cache never passes an old text off as a new one.
+    # Until all of it is judged, however it stops, the same request takes up what it has already paid for.
+    attempt = f"generating {store.name} " + digest(
         source.run.id,
-        str(old),
-        str(prompt),
-        repr(recipe),
-        afresh,
-        [dict(brief.inputs) for brief in added],
+        [str(baseline.prompt), str(prompt), repr(recipe), str(writer_for(store, recipe).identity)],
+        [generation.afresh, [dict(brief.inputs) for brief in generation.added]],
     )
-    attempt = f"generated {store.name} {digest(*request)}"
-    made: dict[str, Any] = drafts.recall(attempt) or {}
-    sides = {"old": (old, briefs if afresh else added, kept), "new": (prompt, briefs, [])}
-    for side, (version, wanted, linked) in sides.items():
-        if not wanted:
-            sources.append(source)
-            continue
-        run = _still_there(store, made[side][0]) if side in made else None
+    made: dict[str, Any] = drafts.recall(attempt) or {"draws": [secrets.randbits(62) for _side in "ab"]}
+    drafts.remember(attempt, made)
+
+    def written(side: int, version: Version, kept: Sequence[Work]) -> Source:
+        run = _still_there(store, made[str(side)]["run"]) if str(side) in made else None
         if run is None:
-            run, failed = write_version(store, source.run, version, recipe, wanted, progress, linked)
-            made[side] = run.id, failed
+            briefs, draw = generation.briefs[side], made["draws"][side]
+            run, failed = write_version(store, source.run, version, recipe, briefs, draw, progress, kept)
+            made[str(side)] = {"run": run.id, "failures": failed}
             drafts.remember(attempt, made)
-        failures += [(label, cause) for label, cause in made[side][1]]
-        sources.append(open_source(store, run))
-    runs = sources[0].run.id, sources[1].run.id
-    matched = match_versions(sources, judge, repeats=repeats) if judge else None
+        if failed := made[str(side)]["failures"]:
+            failures.extend((label, cause) for label, cause in failed)
+            shortfalls.append(
+                _shortfall(version, [cause for _label, cause in failed], run.size + len(failed))
+            )
+        return open_source(store, run)
+
+    failures: list[tuple[str, str]] = []
+    shortfalls: list[str] = []
+    old = source
+    if generation.briefs[0]:
+        old = written(0, baseline.require_prompt(), [] if generation.afresh else counted(source.works))
+    new = written(1, prompt, [])
     try:
-        evaluations = judge_all(store, matched.assignments, progress) if matched else []
+        evaluations, adjustments = _judged(store, generation, [old, new], progress)
     except SansoError as error:
         raise SansoError(
-            _("{cause} The generated works are saved as the run {id}.", cause=error, id=runs[1])
+            _("{cause} The generated works are saved as the run {id}.", cause=error, id=new.run.id)
         ) from None
     drafts.remember(attempt, None)
-    return Generated(str(prompt), runs, evaluations, failures, matched.adjustments if matched else [])
+    return Generated(
+        prompt=str(prompt),
+        runs=(old.run.id, new.run.id),
+        evaluations=evaluations,
+        failures=failures,
+        adjustments=adjustments,
+        shortfalls=shortfalls,
+        drafted=[dict(brief.inputs) for brief in generation.added if brief.is_drafted],
+    )
 
 
-def estimates(
-    baseline: Baseline, judge: Judge | FrozenJudge, added: Sequence[Work], both: bool
-) -> tuple[Estimate, Estimate]:
-    """The most that writing, and then judging, would take if new texts are as long as the run's own."""
-    own = len(baseline.briefs)
-    texts, judged = (own + len(added)) + (own * both + len(added)), 2 * (own + len(added))
-    sent = sum(estimate_tokens(baseline.prompt.text + as_text(dict(b.inputs))) for b in baseline.briefs)
-    written = sum(estimate_tokens(brief.text) for brief in baseline.briefs)
-    once = estimate(Plan(judge_in(judge), baseline.source.works, ModelIdentity("")).requests, {})
-    return Estimate(own, 0, sent, written).times(texts / own), once.times(judged / own)
+def _judged(
+    store: Store, generation: Generation, sources: Sequence[Source], progress: Progress
+) -> tuple[list[str], list[str]]:
+    if generation.judge is None:
+        return [], []
+    matched = match_versions(sources, generation.judge, repeats=generation.repeats)
+    old, new = matched.assignments
+    if generation.new_limit:
+        rubric = set_value(new.judge.rubric, ("checks", "max_characters"), generation.new_limit)
+        new = new._replace(judge=replace(new.judge, rubric=rubric, frozen_as=""))
+    return judge_all(store, [old, new], progress), matched.adjustments
+
+
+def _shortfall(version: Version, causes: Sequence[str], inputs: int) -> str:
+    commonest = (f"{cause} ({count:,})" for cause, count in Counter(causes).most_common(3))
+    return " ".join([no_text(str(version), len(causes), inputs), *commonest])
 
 
 def _still_there(store: Store, run_id: str) -> Run | None:
     with suppress(NotFound):
         return get_run(store, run_id)
     return None
-
-
-def save_prompt(store: Store, old: Version, template: Template, message: str = "") -> Version:
-    """An unchanged prompt stays the version that it is."""
-    if template == old.template:
-        return old
-    return registry.save_version(store, old.name, template, message, settings=old.settings)
-
-
-def read_template(path: Path) -> Template:
-    """A text file, or a .json file with a chat prompt's messages."""
-    text = read_text(path)
-    if path.suffix.lower() != ".json":
-        return text.removesuffix("\n")  # editors add one
-    with suppress(ValueError, TypeError, LookupError):
-        return [{"role": str(turn["role"]), "content": as_text(turn["content"])} for turn in json.loads(text)]
-    raise SansoError(_("{name} is not a list of messages with a role and a content.", name=path.name))

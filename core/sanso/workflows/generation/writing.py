@@ -1,11 +1,9 @@
 """Generating one run."""
 
-import secrets
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import NamedTuple
 
-from sanso.base.digests import digest
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.base.progress import Progress
@@ -14,7 +12,7 @@ from sanso.domain.runs import GenerationNote, Notes, Run
 from sanso.domain.works import HIDDEN_BY_DEFAULT, TOOL_STEPS, Work, as_text, loose
 from sanso.llm.batch import Batch
 from sanso.llm.request import Failure, Reply
-from sanso.store import Store, drafts
+from sanso.store import Store
 from sanso.store.generation import variables_of
 from sanso.store.writer import new_run
 from sanso.workflows.generation.messages import Conversation, Turns, messages_for
@@ -36,18 +34,17 @@ def write_version(
     prompt: Version,
     recipe: Recipe,
     briefs: Sequence[Work],
+    first_draw: int,
     progress: Progress,
     kept: Sequence[Work] = (),
 ) -> Written:
-    """A new run with a fresh text for each brief. `kept` works are linked into it as they are."""
+    """A new run with a text for each brief. `kept` works are linked into it as they are.
+
+    Requests are numbered from `first_draw`, and only the same numbers find their texts in the cache.
+    """
     provider = open_provider(recipe.model or "", store)
     turns = [messages_for(prompt.template, brief, recipe.system) for brief in briefs]
-    # Each attempt numbers its requests anew, so the cache never passes an old text off as a new one.
-    # Only an attempt that ended without a run is taken up again, since its texts were paid for and not used.
-    unfinished = f"generating {digest(store.address, source.id, turns, dict(recipe.parameters))}"
-    first = drafts.recall(unfinished) or secrets.randbits(62)
-    drafts.remember(unfinished, None)
-    requests = [Conversation.of(sent, recipe.parameters, first + index) for index, sent in enumerate(turns)]
+    requests = [Conversation.of(sent, recipe.parameters, draw) for draw, sent in enumerate(turns, first_draw)]
     batch = Batch.of(provider, requests)
     made = GenerationNote(
         model=provider.model,
@@ -65,28 +62,26 @@ def write_version(
     if kept:
         notes["fields"] = source.notes.get("fields")
     params = {"model": provider.model} | {name: as_text(value) for name, value in recipe.parameters.items()}
-    try:
-        progress.batch, progress.saved, progress.to_save = None, 0, len(briefs)
-        outcomes = list(batch.run(progress, urgent=False).wait_for(batch.requests).values())
-        failures = [
-            (brief.label or f"#{number}", outcome.message)
-            for number, (brief, outcome) in enumerate(zip(briefs, outcomes, strict=True), 1)
-            if isinstance(outcome, Failure)
-        ]
-        if len(failures) == len(briefs):
-            raise SansoError(_("Nothing could be generated: {cause}", cause=failures[0][1]))
-        with new_run(
-            store, source.experiment_id, str(prompt), len(briefs), notes, [str(prompt)], params
-        ) as writer:
-            writer.link([work.trace_id for work in kept])
-            for brief, sent, outcome in zip(briefs, turns, outcomes, strict=True):
-                progress.raise_if_cancelled()
-                if isinstance(outcome, Reply):
-                    writer.add(_work(brief, prompt, sent, outcome.text))
-                progress.saved += 1
-    except BaseException:
-        drafts.remember(unfinished, first)
-        raise
+    progress.batch, progress.saved, progress.to_save = None, 0, len(briefs)
+    outcomes = list(batch.run(progress, urgent=False).wait_for(batch.requests).values())
+    failures = [
+        (brief.label or f"#{number}", outcome.message)
+        for number, (brief, outcome) in enumerate(zip(briefs, outcomes, strict=True), 1)
+        if isinstance(outcome, Failure)
+    ]
+    if len(failures) == len(briefs):
+        raise SansoError(_("Nothing could be generated: {cause}", cause=failures[0][1]))
+    if failures:
+        notes["no_text"] = len(failures)
+    with new_run(
+        store, source.experiment_id, str(prompt), len(briefs), notes, [str(prompt)], params
+    ) as writer:
+        writer.link([work.trace_id for work in kept])
+        for brief, sent, outcome in zip(briefs, turns, outcomes, strict=True):
+            progress.raise_if_cancelled()
+            if isinstance(outcome, Reply):
+                writer.add(_work(brief, prompt, sent, outcome.text))
+            progress.saved += 1
     return Written(writer.run, failures)
 
 
