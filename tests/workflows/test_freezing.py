@@ -126,3 +126,32 @@ def test_scores_from_an_earlier_judge_prompt_do_not_compare_and_are_not_reused(s
     ]
     again = api.compare(*runs, **judge)
     assert (again.comparable, again.before.run.id != old, again.after.run.id) == (True, True, new)
+
+
+def test_a_retry_asks_only_for_the_undecided_requirement(store, cli, provider):
+    old = judged(version_run(store, "e"))
+    provider.script = lambda call: "???" if call.criterion == "on_topic" else None
+    new = judged(version_run(store, "e", opening="ALWAYS 2 ALWAYS no", name="v2"))
+    first = cli("compare", old, new)
+    assert (first.json["undecided"], f"compare {old} {new} --retry" in first.error) == ({"on_topic": 6}, True)
+    provider.reset()
+    again = cli("compare", old, new, "--retry").json
+    assert (again["before"], again["undecided"], again["requirement"]["new_failures"]) == (
+        old,
+        {},
+        {"on_topic": 6},
+    )
+    assert [call.criterion for call in provider.take()] == ["on_topic"] * 6
+
+
+@pytest.mark.parametrize("field", ["arm", "role"])
+@pytest.mark.parametrize("same_inputs", [True, False])
+def test_judging_alike_takes_away_what_names_the_version(store, provider, field, same_inputs):
+    others = {} if same_inputs else {f"w{i}": {"topic": f"other {i}"} for i in range(2)}
+    old = version_run(store, "e", 2, **{field: "plain"})
+    new = version_run(store, "e", 2, name="v2", change=others, **{field: "improved"})
+    assert api.compare(judged(old), judged(new)).kind == "refused"
+    provider.take()
+    found = api.compare(old.id, new.id, rubric=RUBRIC, model="openai:/j")
+    assert (found.kind, found.is_paired) == ("versions", same_inputs)
+    assert {"improved" in call.prompt for call in provider.take()} == {False}

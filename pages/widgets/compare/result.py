@@ -9,6 +9,7 @@ from pages.widgets.shared.notices import md
 from sanso.analysis.comparison import Comparison
 from sanso.analysis.differences import seen_by
 from sanso.analysis.intervals import FEWEST
+from sanso.base import i18n
 from sanso.base.i18n import _
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.pairing import Pair
@@ -108,6 +109,21 @@ def _works_table(found: works.WorksTable, key: str, openable: bool = True) -> No
         return work_name(work) if openable and not work.reference else works.plain_name(work)
 
     view.html(works.as_html(shown, name_of), key, reader.open_work)
+    language = i18n.current()
+
+    def markdown() -> str:
+        with i18n.speaking(language):  # it is called on the click, outside any tab's run
+            return works.as_markdown(found)
+
+    st.download_button(
+        _("This table as Markdown"),
+        markdown,
+        "works.md",
+        key=f"{key}-markdown",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
 
 
 def _requirements(comparison: Comparison) -> None:

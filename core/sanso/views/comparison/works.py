@@ -13,6 +13,7 @@ from sanso.domain.evaluation import Evaluation, short_names
 from sanso.domain.results import Results
 from sanso.domain.scale import Scale
 from sanso.domain.works import Work
+from sanso.views.scores.markdown import markdown_list, markdown_table
 from sanso.views.scores.markup import distribution_bar, out_of
 from sanso.views.shared.elements import badge, join, muted, table, tag
 
@@ -95,6 +96,11 @@ def as_texts(found: WorksTable) -> list[list[str]]:
         for line in found.lines
     ]
     return [[_("Work"), *short_names(found.versions)], *rows]
+
+
+def as_markdown(found: WorksTable) -> str:
+    sources = dict.fromkeys(version.provenance for version in found.versions)
+    return markdown_table(as_texts(found)) + "\n\n" + markdown_list(sources) + "\n"
 
 
 def _cell(results: Results, works: Sequence[Work]) -> Markup:

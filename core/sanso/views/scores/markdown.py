@@ -20,7 +20,7 @@ def score_tables(evaluation: Evaluation) -> str:
     notes = [evaluation.provenance, *coverage.left_out(results.coverage())]
     if any(work.reference for work in results.works):
         notes.append("◆ " + _("reference"))
-    blocks = [f"# {_text(evaluation.run.name)}", "\n".join(f"- {_text(note)}" for note in notes)]
+    blocks = [f"# {_text(evaluation.run.name)}", markdown_list(notes)]
     for each in results.per_quality_scale:
         rows = each.quality.to_dict("index").values()
         figures = [
@@ -45,8 +45,17 @@ def _table(results: Results, names: Iterable[str], figures: Sequence[list[str]] 
         *figures,
         *([results.rubric.label(name), *score_texts(results, name)] for name in names),
     ]
-    header, *rows = ("| " + " | ".join(map(_text, row)) + " |" for row in zip(*columns, strict=True))
-    return "\n".join([header, "|---" * len(columns) + "|", *rows])
+    return markdown_table(list(zip(*columns, strict=True)))
+
+
+def markdown_list(items: Iterable[str]) -> str:
+    return "\n".join(f"- {_text(item)}" for item in items)
+
+
+def markdown_table(rows: Sequence[Sequence[str]]) -> str:
+    """The first row is the header."""
+    header, *body = ("| " + " | ".join(map(_text, row)) + " |" for row in rows)
+    return "\n".join([header, "|---" * len(rows[0]) + "|", *body])
 
 
 def score_texts(results: Results, name: str) -> list[str]:
