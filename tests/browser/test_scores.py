@@ -1,11 +1,15 @@
 """The Scores page."""
 
+import re
+
 from playwright.sync_api import expect
 
 from sanso import api
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work
+from tests.support import servers
 from tests.support.notebook import run_cell
+from tests.support.notebook_runs import notebook_run
 from tests.support.works import import_run, make_works
 
 
@@ -77,6 +81,21 @@ def test_a_notebook_run_plots_with_no_call_once_its_criteria_have_layers(
 
     tab.click("Change the layers and values").page.locator(".st-key-layer-of-wit input").fill("1-10")
     tab.click("Show the scores").sees("3.33 / 10")
+
+
+def test_a_notebooks_judges_are_adopted_from_the_open_run(store, home, new_tab):
+    asked = {"helpful": "Does {{ outputs }} help? Score 1 to 10."}
+    run = notebook_run(store, asked, ["length"], helpful=[2, 4], safety=["yes", "no"], length=[10, 400])
+    notebook_run(store, other=["yes"])
+    server = servers.dashboard(home)
+    try:
+        tab = new_tab(server.url).open(f"tune?run={run.id}").click("Open").click("Notebook run")
+        tab.sees("not a model's judgement: length.")
+        tab.page.locator(".st-key-adopt-of-helpful").get_by_text("Quality").click()
+        tab.click("Use its instructions").sees("Safety").click("YAML")
+        expect(tab.scope.locator("textarea")).to_have_value(re.compile(r"(?s)to: 10.*Does the text help"))
+    finally:
+        server.stop()
 
 
 def test_many_works_are_paged_and_searched(tab, server_store, experiment):

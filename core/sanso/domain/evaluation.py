@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.judge import Judge
 from sanso.domain.notebook import Scorer, rubric_of
@@ -48,6 +49,12 @@ class Evaluation:
     def no_text(self) -> int:
         """How many inputs got no text when Sanso generated the works."""
         return self.run.notes.get("no_text", 0)
+
+    def require_placed(self) -> None:
+        if self.unplaced:
+            raise SansoError(
+                _("Choose a layer for each criterion of {name} on the Scores page first.", name=self.run.name)
+            )
 
     def in_current_language(self) -> "Evaluation":
         """A notebook's criteria have no labels of their own, and get the reader's."""

@@ -56,8 +56,12 @@ def write_table(table: "pd.DataFrame", path: Path) -> None:
     writer = {".csv": to_csv, ".xlsx": to_excel}.get(path.suffix.lower())
     if writer is None:
         raise SansoError(_("Name a file that ends in .csv or .xlsx."))
+    write_file(writer(table), path)
+
+
+def write_file(content: bytes, path: Path) -> None:
     try:
-        path.write_bytes(writer(table))
+        path.write_bytes(content)
     except OSError as error:
         raise SansoError(_("Cannot write {path}: {cause}.", path=path, cause=error.strerror)) from None
 

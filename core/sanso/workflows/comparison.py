@@ -7,7 +7,6 @@ from typing import Any
 from sanso.analysis.comparison import Comparison
 from sanso.analysis.intervals import Interval
 from sanso.base.errors import SansoError
-from sanso.base.i18n import _
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.pairing import pairing_fields
 from sanso.domain.prompts import Version
@@ -24,10 +23,7 @@ def compare(
     before: Evaluation, after: Evaluation, pair_on: Sequence[str] | None = None, rivals: int = 1
 ) -> Comparison:
     for side in before, after:
-        if side.unplaced:
-            raise SansoError(
-                _("Choose a layer for each criterion of {name} on the Scores page first.", name=side.run.name)
-            )
+        side.require_placed()
     versions = [counted(before.works), counted(after.works)]
     fields = pairing_fields(versions, [*before.rubric.context, *after.rubric.context], pair_on)
     return Comparison(before, after, fields, rivals)

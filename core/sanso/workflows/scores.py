@@ -1,8 +1,9 @@
-"""An evaluation's verdicts as a plain table."""
+"""An evaluation's verdicts as a plain table, and its scores as Markdown."""
 
 import pandas as pd
 
 from sanso.domain.evaluation import Evaluation
+from sanso.views.scores.markdown import score_tables
 
 COLUMNS = [
     "work_id",
@@ -27,3 +28,9 @@ def score_table(evaluation: Evaluation) -> pd.DataFrame:
         scale=verdicts["criterion"].map(lambda name: scales.get(name)),
         evidence=verdicts["evidence"].map(list),
     )[COLUMNS]
+
+
+def score_markdown(evaluation: Evaluation) -> bytes:
+    """In the current language."""
+    evaluation.require_placed()
+    return score_tables(evaluation.in_current_language()).encode(errors="replace")

@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 
 from sanso.analysis.thresholds import Threshold, check_threshold
-from sanso.base.errors import SansoError
-from sanso.base.i18n import _
 from sanso.domain.evaluation import Evaluation
 
 
 def check_thresholds(evaluation: Evaluation, at_least: Mapping[str, object]) -> list[Threshold]:
-    if at_least and evaluation.unplaced:
-        raise SansoError(_("Choose a layer for each criterion on the Scores page first."))
+    if at_least:
+        evaluation.require_placed()
     return [check_threshold(evaluation.results, name, least) for name, least in at_least.items()]

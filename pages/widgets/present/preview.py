@@ -24,6 +24,7 @@ _STYLE = """<style>.st-key-report iframe {
   border: 1px solid #8884 !important; border-radius: 8px;
 }
 .st-key-report [data-testid="stElementContainer"] { height: auto !important; flex: 0 0 auto !important; }
+[class*="st-key-presented-"] { min-width: min(100%, 14rem); }
 </style>"""
 _annotations: Reads[Annotations] = Reads(8)
 

@@ -92,7 +92,9 @@ def distinct(choices: Mapping[T, str]) -> dict[T, str]:
 def page_of(count: int, size: int, key: str) -> slice:
     """Draw a pager if `count` items need one, and give the current page."""
     pages = -(-count // size)
-    number = st.pagination(pages, key=f"{key}-page-of-{pages}") if pages > 1 else 1
+    # As wide as its content, it would find no room for page 2.
+    width = 40 * (min(pages, 7) + 2)
+    number = st.pagination(pages, key=f"{key}-page-of-{pages}", width=width) if pages > 1 else 1
     return slice((number - 1) * size, number * size)
 
 

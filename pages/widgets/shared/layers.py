@@ -84,8 +84,8 @@ def _requirement(results: Results, key: str) -> None:
 
 def _quality(results: Results, key: str) -> None:
     names = list(results.quality_grid.columns)
-    notes = _("How well does each work do it?"), scores.scale_note(results.quality_scale)
-    st.caption(md(" ".join(notes)))
+    note = scores.scale_note(results.quality_scale)
+    st.caption(md(_("How well does each work do it? {scale}", scale=note)))
     if len(names) == 1:
         _overview(results, names, key)
     elif len(results.works) > PAGE:

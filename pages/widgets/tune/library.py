@@ -53,8 +53,7 @@ def _fork(tune: TuneState) -> None:
 
 
 def _adopt(tune: TuneState) -> None:
-    if rubric := notebook.offer():
-        _use(tune, rubric)
+    notebook.offer(partial(_use, tune))
 
 
 def _open_rubric(tune: TuneState) -> None:

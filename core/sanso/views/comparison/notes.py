@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sanso.analysis.comparison import Comparison
 from sanso.base.i18n import _, ngettext
 from sanso.domain.scale import Labels
+from sanso.views.scores.markup import scale_note
 from sanso.views.shared import coverage
 
 NOTABLY_LONGER = 1.1
@@ -46,8 +47,7 @@ def _method(comparison: Comparison) -> Iterator[str]:
         yield _("{part:,} of {whole:,} inputs are model-written.", part=drafted, whole=len(works))
     for scale in comparison.quality_scales:
         if isinstance(scale, Labels):
-            points = _(", ").join(f"{label} {scale.score(label):g}" for label in scale.labels)
-            yield _("In a mean, labels count as: {points}.", points=points)
+            yield scale_note(scale)
     if comparison.rivals > 1 and comparison.can_name_winner:
         yield _("The verdict allows for comparing {n} versions with one baseline.", n=comparison.rivals)
 

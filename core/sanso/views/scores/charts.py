@@ -35,7 +35,7 @@ def quality_bars(results: Results, works: Sequence[Work], before: Results | None
         )
         means.append((f"{layers.mean_text(old)} → " if moved else "") + f"<b>{layers.mean_text(row)}</b>")
     if total == 1 and works:
-        return _by_work([_score_lengths(rows["mean"], scale)], works, 1, means)
+        return _by_work([_score_lengths(rows["mean"], scale)], works, 1, means if before else ())
     return _by_work(_stacks(rows, "quality", scale), works, total, means)
 
 

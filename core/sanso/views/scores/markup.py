@@ -112,14 +112,20 @@ def layer_table(results: Results, layer: Layer, works: Sequence[Work]) -> Markup
                 tag("span", layers.distribution_text(row), css="figure"),
             ]
         scores = [
-            pick(chip(cells[work.key, name]), css="cell", work=work.key, criterion=name) for name in names
+            # A phone has no room for the header, and shows each score's name beside it.
+            tag(
+                "span",
+                pick(chip(cells[work.key, name]), css="cell", work=work.key, criterion=name),
+                data_name=rubric.label(name),
+            )
+            for name in names
         ]
         rows.append([work_name(work), *figures, *scores])
         if layer == "requirement":
             said = [verdict for name in names for verdict in cells[work.key, name]]
             rows += [_reason(rubric.label(v.criterion), v, len(names)) for v in said if v.value == "no"]
     leading = [_("Mean"), _("Distribution")] if has_mean else []
-    return table([_("Work"), *leading, *map(rubric.label, names)], rows, css="scores")
+    return table([_("Work"), *leading, *map(rubric.label, names)], rows, css="scores by-work")
 
 
 def _reason(label: str, verdict: Verdict, columns: int) -> Markup:

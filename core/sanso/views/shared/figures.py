@@ -39,6 +39,8 @@ def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figur
         "height": height,
         "margin": {"l": 0, "r": 0, "t": 30, "b": 0},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        # A saved image cannot use the page's web font, and would cut labels that were measured in it.
+        "font": {"family": "system-ui, sans-serif"},
         "dragmode": False,
     }
     return go.Figure(traces, shared | layout)
