@@ -4,33 +4,19 @@ import numpy as np
 import pytest
 
 from sanso.analysis import agreement_statistics as statistics
-from sanso.analysis.agreement import agreements, disagreements, place
+from sanso.analysis.agreement import agreements, disagreements
+from sanso.domain.links import EVERY_REQUIREMENT, fitting, place
 from sanso.domain.ratings import Rating, held_out, rating_order, wording_of
 from sanso.domain.results import Results
-from sanso.domain.rubric import Rubric, edits
-from sanso.domain.verdicts import SCALE, Verdict, to_frame
+from sanso.domain.rubric import edits
+from sanso.domain.verdicts import Verdict, to_frame
 from sanso.domain.works import Work
+from sanso.views.agreement import text
+from sanso.views.agreement.charts import confusion_plot
+from tests.support.rated import RUBRIC, agreement
 
-RUBRIC = Rubric.from_data(
-    {"requirement": {"criteria": {"safe": "Is it safe?"}}, "quality": {"criteria": {"clear": "Is it clear?"}}}
-)
 # Krippendorff (2011), "Computing Krippendorff's Alpha-Reliability": four raters, twelve units.
 UNITS = ["111", "2232", "3333", "3333", "2222", "1234", "4444", "1121", "2222", "555", "11", "3"]
-
-
-def agreement(name, judge, people, references=()):
-    """`people` has each work's ratings, one for each rater."""
-    works = [Work(f"w{i}", f"text {i}", reference=i in references) for i in range(len(judge))]
-    verdicts = [
-        Verdict(work.key, RUBRIC.layers[name], name, 0, "ok" if value else "error", value)
-        for work, value in zip(works, judge, strict=True)
-    ]
-    ratings = [
-        Rating(work.key, f"r{number}", name, value)
-        for work, values in zip(works, people, strict=True)
-        for number, value in enumerate(values)
-    ]
-    return agreements(Results(RUBRIC, works, to_frame(verdicts)), place(ratings, RUBRIC))[name]
 
 
 @pytest.mark.parametrize(("level", "alpha"), [("nominal", 0.743), ("ordinal", 0.815), ("interval", 0.849)])
@@ -60,7 +46,7 @@ def test_intervals_cover_the_true_value_about_95_times_in_100():
         return [np.clip(np.round(quality + random.normal(0, 0.7, n)), 1, 5).astype(int) for _side in "ab"]
 
     for measure in (
-        lambda *sides: statistics.kappa(*sides, SCALE),
+        lambda *sides: statistics.kappa(*sides, range(1, 6)),
         lambda *sides: statistics.rank_correlation(*sides, "kendall"),
     ):
         truth = measure(*draw(50_000)).value
@@ -77,9 +63,65 @@ def test_figures_are_over_works_and_leave_out_errors_and_references():
 
 
 def test_false_passes_and_false_fails_are_apart():
-    judge, people = ["yes", "yes", "yes", "no", "no"], [["no"], ["no", True], [True], ["yes"], ["no"]]
+    judge, people = ["yes", "yes", "yes", "no", "no"], [["no"], ["no", False], [True], ["yes"], ["no"]]
     found = agreement("safe", judge, people)
     assert (found.false_passes, found.false_fails) == ((2, 3), (1, 2))
+
+
+def test_split_raters_are_a_tie_which_counts_only_against_their_own_agreement():
+    found = agreement(
+        "safe", ["yes", "yes", "no", None], [["no", "yes"], ["yes", "yes"], ["no", "no"], ["no"]]
+    )
+    data = found.to_data()
+    assert (data["n"], data["ties"], data["undecided"], data["exact"]) == (2, 1, 1, 1)
+    assert (found.false_passes, disagreements([found])) == ((0, 1), [])
+    assert data["rater_alpha"] == pytest.approx(4 / 9)
+    assert text.caveats({"criteria": {"safe": data}}, str)[:2] == [
+        "safe: 1 rated work has no verdict, and is left out.",
+        "safe: the raters are tied on 1 work, which is left out.",
+    ]
+
+
+def test_no_verdict_is_no_data_and_not_agreement():
+    assert text.no_disagreement([agreement("clear", [None], [[4]])]).startswith("No data")
+    assert "the 1 work compared" in text.no_disagreement([agreement("clear", [4], [[4]])])
+
+
+def test_a_range_is_read_in_its_own_steps():
+    found = agreement("share", [0.1, 0.5, 0.9, 1], [[0.1], [0.4], [0.5], [1]])
+    data = found.to_data()
+    assert (data["exact"], data["within_one"], data["bias"]) == (0.5, 0.75, pytest.approx(0.125))
+    assert [pair.work for pair in disagreements([found])] == ["w2", "w1"]
+    assert confusion_plot(found).data[0].z[5][9] == 1
+
+
+def test_ordered_labels_have_distances_and_others_have_none():
+    graded = agreement("grade", ["poor", "fair", "good"], [["fair"], ["fair"], ["good"]]).to_data()
+    assert (graded["within_one"], graded["bias"]) == (1, pytest.approx(-1 / 3))
+    people = [["casual"], ["formal", "formal", "casual"], ["neutral"], ["casual", "formal"]]
+    tone = agreement("tone", ["casual", "formal", "formal", "neutral"], people).to_data()
+    assert (tone["n"], tone["ties"], tone["kappa"]) == (3, 1, pytest.approx(0.5))
+    assert (tone["bias"], tone["undefined"]["kendall"]) == (None, "These labels have no order.")
+
+
+def test_thumbs_can_be_linked_to_every_requirement_and_stars_cannot():
+    rubric = edits.add_criterion(RUBRIC, "requirement", "true", "Is it true?")
+    said = {"w0": ("yes", "yes"), "w1": ("yes", "no"), "w2": (None, "no"), "w3": (None, "yes")}
+    verdicts = [
+        Verdict(key, "requirement", name, 0, "ok" if value else "error", value)
+        for key, values in said.items()
+        for name, value in zip(("safe", "true"), values, strict=True)
+    ]
+    ratings = [
+        Rating(key, "u", "thumbs", value) for key, value in zip(said, ("👍", 1, -1, True), strict=True)
+    ]
+    ratings += [Rating("w0", "u", "stars", 1), Rating("w1", "u", "stars", 5)]
+    placed = place(ratings, rubric, {"thumbs": EVERY_REQUIREMENT, "stars": "safe"})
+    results = Results(rubric, [Work(key, key) for key in said], to_frame(verdicts))
+    (found,) = agreements(results, placed).values()
+    assert (found.false_passes, found.false_fails, found.undecided) == ((0, 1), (1, 2), 1)
+    assert placed.unused == {"stars": 2}
+    assert [target.name for target in fitting(rubric, [1, 5])] == ["clear"]
 
 
 @pytest.mark.parametrize(

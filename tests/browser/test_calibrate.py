@@ -88,8 +88,7 @@ def test_uploaded_ratings_hold_works_out_and_lead_to_a_measured_rewrite(tab, exp
     assert Path(download.value.path()).read_text("utf-8-sig").count(",Ann,clear,4,") == 30
 
     tab.open(f"tune?run={run.id}&edit=clear").click("Calibration").sees("Held out")
-    tab.click("Suggest a rewrite").sees("Too harsh.").click("Dismiss")
-    expect(tab.page.get_by_text("2.00 → 0.00")).to_have_count(2)
+    tab.click("Improve").sees("kappa goes from 0.00 to 1.00").click("Dismiss")
     expect(tab.field("clear")).to_have_value("Is it clear? ALWAYS 2")
     tab.click("Accept")
     expect(tab.field("clear")).to_have_value("Is it clear? ALWAYS 4")

@@ -5,17 +5,10 @@ import json
 import pytest
 
 from sanso import api
-from sanso.base.errors import SansoError
-from sanso.base.progress import Progress
-from sanso.domain.judge import Judge
 from sanso.domain.rubric import Rubric, edits, to_yaml
 from sanso.domain.works import Work
-from sanso.workflows.annotations import Annotations
-from sanso.workflows.models import open_provider
-from sanso.workflows.rewrite import Rewriter
 from sanso.workflows.sample.content import LANGUAGES, Sample
-from sanso.workflows.works import open_source
-from tests.support.works import import_run, make_works
+from tests.support.works import import_run
 
 RUBRIC = Rubric.from_data({
     "quality": {"criteria": {"clear": "Is it clear? ALWAYS 2", "vivid": "Is it vivid? ALWAYS 3"}},
@@ -45,13 +38,13 @@ def check(run, cli, tmp_path):
 @pytest.mark.parametrize(
     ("expectation", "status", "calls"),
     [
-        (["--at-least", "4", "--criterion", "vivid"], "pass", 2),
+        (["--at-least", "4", "--criterion", "vivid"], "pass", 1),
         (["--at-least", "4"], "fail", 2),
         (["--at-most", "3"], "pass", 2),
-        (["--at-most", "3", "--criterion", "vivid"], "fail", 2),
+        (["--at-most", "3", "--criterion", "vivid"], "fail", 1),
         (["--above-generated"], "pass", 8),
-        (["--above-generated", "--criterion", "clear"], "fail", 8),
-        (["--at-least", "1", "--criterion", "pace"], "unchecked", 2),
+        (["--above-generated", "--criterion", "clear"], "fail", 4),
+        (["--at-least", "1", "--criterion", "pace"], "unchecked", 0),
     ],
 )
 def test_score_expectations(run, cli, check, provider, expectation, status, calls):
@@ -98,35 +91,3 @@ def test_nothing_to_check_or_a_failed_call_never_passes(run, check, provider):
 def test_each_sample_reference_guards_another_misjudgement(language):
     sample = Sample(language)
     assert len({sample.guards[work.id] for work in sample.references}) == 3
-
-
-def test_a_rewrite_sees_no_held_out_work_and_is_measured_on_them_apart(store, experiment, provider):
-    run = api.import_works(make_works(24), experiment=experiment, name="works")
-    annotations = Annotations(store, run, open_source(store, run).works)
-    for work in annotations.works:
-        annotations.rate(work, "Ann", RUBRIC, {"clear": (4, f"Note on {work.id}.")})
-    for work in annotations.works:
-        if work.key in annotations.held_out:  # the largest disagreements, and the only faults but one
-            annotations.rate(work, "Ann", RUBRIC, {"clear": (5, "SECRET")})
-            annotations.audit(work, "Ann", RUBRIC, {"clear": ("invented", "SECRET")})
-    open_work = next(work for work in annotations.works if work.key not in annotations.held_out)
-    annotations.audit(open_work, "Ann", RUBRIC, {"clear": ("withholding", "Nothing is explained.")})
-    provider.script = lambda call: (
-        None if call.criterion else '{"reason": "Harsh.", "text": "Clear? ALWAYS 4"}'
-    )
-
-    rewriter = Rewriter(
-        annotations, Judge(RUBRIC, "openai:/judge"), "clear", open_provider("openai:/judge", store), 1
-    )
-    promised, suggestion = rewriter.estimate.calls, rewriter.suggest(0, Progress())
-    assert promised == len(provider.calls) == 49
-    (prompt,) = [call.prompt for call in provider.calls if not call.criterion]
-    assert "Note on w" in prompt and "Nothing is explained." in prompt and "SECRET" not in prompt
-    assert not any(work.text in prompt for work in annotations.works if work.key in annotations.held_out)
-    tuning, held = suggestion.effect.split(annotations.held_out)
-    assert [side.mean_gap for side in (*tuning, *held)] == [2, 0, 3, 1]
-
-    accepted = suggestion.apply(RUBRIC)
-    assert accepted.criteria["clear"].text == "Clear? ALWAYS 4"
-    with pytest.raises(SansoError, match="has changed since"):
-        suggestion.apply(accepted)

@@ -1,5 +1,6 @@
 """The public functions, by feature. The command line is a thin layer over them."""
 
+from sanso.api.authoring import draft, improve
 from sanso.api.calibrating import (
     agreement,
     check_references,
@@ -8,6 +9,7 @@ from sanso.api.calibrating import (
     export_scores,
     import_ratings,
     import_scores,
+    link,
     ratings,
 )
 from sanso.api.checking import health, probe
@@ -31,6 +33,7 @@ __all__ = [
     "clear_cache",
     "compare",
     "compare_versions",
+    "draft",
     "expect",
     "export_ratings",
     "export_scores",
@@ -40,7 +43,9 @@ __all__ = [
     "import_ratings",
     "import_scores",
     "import_works",
+    "improve",
     "judge",
+    "link",
     "notebook_rubric",
     "probe",
     "publish",

@@ -9,6 +9,7 @@ import pandas as pd
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.expectations import Expectation, ExpectationKind
+from sanso.domain.links import EVERY_REQUIREMENT
 from sanso.domain.rubric import Rubric
 from sanso.files.export import write_table
 from sanso.store import Store, connect
@@ -18,7 +19,8 @@ from sanso.workflows import tables
 from sanso.workflows.annotations import Annotations
 from sanso.workflows.browsing import open_evaluation
 from sanso.workflows.calibration import annotations_of
-from sanso.workflows.models import provider_for
+from sanso.workflows.choosing import Trial, choice_among
+from sanso.workflows.models import open_provider, provider_for
 from sanso.workflows.progress_bar import with_progress_bar
 from sanso.workflows.rubrics import resolve_judge, resolve_rubric
 from sanso.workflows.works import Source, open_source
@@ -28,6 +30,8 @@ def import_ratings(
     file: str | Path,
     *,
     run: str,
+    rubric: str | Path | Rubric | None = None,
+    random_sample: bool = False,
     skip_unknown_works: bool = False,
     encoding: str | None = None,
     tracking_uri: str | None = None,
@@ -37,14 +41,24 @@ def import_ratings(
     Args:
         file: CSV, TSV, Excel, JSON or JSON Lines.
         run: A run's id or URL.
+        rubric: It gives the scales. By default the one that the run was last judged with.
+        random_sample: The rated works were picked at random from this run, so they can stand for it.
         skip_unknown_works: Leave out rows about works that the run lacks, and do not refuse the file.
         encoding: The file's, such as `cp932`. By default it is detected.
         tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
     """
     store, source = _open(run, tracking_uri)
+    scales = resolve_rubric(store, rubric) if rubric else None
     return with_progress_bar(
         lambda progress: tables.import_ratings(
-            store, source, Path(file), skip_unknown_works, progress, encoding
+            store,
+            source,
+            Path(file),
+            progress,
+            rubric=scales,
+            random_sample=random_sample,
+            skip_unknown=skip_unknown_works,
+            encoding=encoding,
         )
     )
 
@@ -92,17 +106,59 @@ def ratings(run: str, *, tracking_uri: str | None = None) -> pd.DataFrame:
     )
 
 
-def agreement(evaluation: str, *, tracking_uri: str | None = None) -> dict[str, Any]:
-    """How well an evaluation's judge agrees with people's ratings, as `sanso agreement --json` gives it.
+def agreement(
+    evaluation: str,
+    *others: str,
+    try_models: Sequence[str] = (),
+    concurrency: int | None = None,
+    max_cost: float | None = None,
+    tracking_uri: str | None = None,
+) -> dict[str, Any]:
+    """How well a judge agrees with people, as `sanso agreement --json` gives it. Other judges add `judges`.
 
     Args:
         evaluation: An evaluation's run id or URL.
+        others: Evaluations of the same works, to set against it.
+        try_models: Models to judge the rated works with, in place of the evaluation's own. Only these cost.
+        concurrency: The most calls in flight. By default 128, or fewer if the provider needs that.
+        max_cost: US dollars at which to stop and raise. By default the saved cap.
         tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
     """
     store = connect(tracking_uri)
-    found = open_evaluation(store, evaluation)
-    calibration = annotations_of(store, found).calibration(found.results)
-    return calibration.to_data() | {"unused": dict(calibration.unused)}
+    first, *rest = (open_evaluation(store, run) for run in (evaluation, *others))
+    annotations = annotations_of(store, first)
+    calibration = annotations.calibration(first.results)
+    found = calibration.to_data() | {"unused": dict(calibration.unused)}
+    if not (rest or try_models):
+        return found
+    trials = [Trial(first, annotations, open_provider(model, store)) for model in try_models]
+    with_progress_bar(
+        lambda progress: [trial.preview.run(progress) for trial in trials], max_cost, concurrency
+    )
+    choice = choice_among([first, *rest], annotations, trials)
+    return found | {"judges": choice.to_data(), "left_out": len(choice.left_out)}
+
+
+def link(
+    run: str,
+    feedback: str,
+    *,
+    criterion: str | None = None,
+    remove: bool = False,
+    tracking_uri: str | None = None,
+) -> None:
+    """Count feedback that has a name of its own as ratings, in every evaluation of the run.
+
+    Args:
+        run: A run's id or URL.
+        feedback: The name of the `HUMAN` feedback, such as `user_feedback`.
+        criterion: What it is about. By default a thumb up means that every requirement passes.
+        remove: Stop counting it.
+        tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
+    """
+    store, source = _open(run, tracking_uri)
+    target = None if remove else criterion or EVERY_REQUIREMENT
+    Annotations(store, source.run, source.works).link({feedback: target})
 
 
 def export_scores(evaluation: str, file: str | Path, *, tracking_uri: str | None = None) -> int:
@@ -138,7 +194,7 @@ def expect(
     kind: ExpectationKind,
     *,
     criterion: str = "",
-    score: float | None = None,
+    score: float | str | None = None,
     misjudgement: str = "",
     tracking_uri: str | None = None,
 ) -> None:
@@ -149,7 +205,7 @@ def expect(
         work_id: The reference's id.
         kind: `at_least`, `at_most`, `above_generated` or `never`.
         criterion: A quality criterion. By default the quality mean, or for `never` every rationale.
-        score: The bound of `at_least` or `at_most`.
+        score: The bound of `at_least` or `at_most`: a number, or one of the scale's labels.
         misjudgement: For `never`: what no rationale may do.
         tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
     """
@@ -158,7 +214,9 @@ def expect(
     if len(found) != 1:
         raise SansoError(_("The run does not have exactly one reference work with the id {id}.", id=work_id))
     expectation = Expectation(found[0].key, kind, criterion.strip(), score, misjudgement.strip())
-    Annotations(store, source.run_of(found[0]), found, copies=False).expect(expectation)
+    Annotations(store, source.run_of(found[0]), found, copies=False).expect(
+        expectation, tables.last_rubric(store, source.run)
+    )
 
 
 def check_references(

@@ -9,6 +9,7 @@ import sanso
 from sanso.base import settings
 from sanso.base.errors import CallsDropped, SansoError
 from sanso.cli import (
+    authoring,
     calibrating,
     checking,
     comparing,
@@ -36,6 +37,7 @@ from sanso.cli.output import say
         *judging.COMMANDS,
         *models.COMMANDS,
         *checking.COMMANDS,
+        *authoring.COMMANDS,
         *calibrating.COMMANDS,
         *comparing.COMMANDS,
         publishing.publish,

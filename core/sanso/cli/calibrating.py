@@ -14,15 +14,26 @@ _skip_unknown = click.option(
 )
 
 
+def _bound(text: str) -> float | str:
+    """A number, or else one of a scale's labels."""
+    try:
+        return float(text)
+    except ValueError:
+        return text
+
+
 @options.command("ratings")
 @click.argument("file")
 @_run
+@options.rubric(required=False)
+@click.option("--random-sample", is_flag=True, help="The rated works were picked at random from the run.")
 @_skip_unknown
 @options.encoding
 def import_ratings(**given: Any) -> None:
     """Add people's ratings to a run's works.
 
-    FILE is CSV, TSV, Excel, JSON or JSON Lines.
+    FILE is CSV, TSV, Excel, JSON or JSON Lines. The rubric gives the scales; by default it is the one that
+    the run was last judged with.
     """
     done = sanso.import_ratings(**given)
     say(done.summary)
@@ -48,17 +59,38 @@ def import_scores(**given: Any) -> None:
 
 @options.command()
 @click.argument("evaluation")
-def agreement(evaluation: str) -> None:
-    """Compare an evaluation with people's ratings."""
-    from sanso.views.agreement.terminal import agreement_sheet
+@click.argument("others", nargs=-1)
+@click.option(
+    "--try", "try_models", multiple=True, metavar="MODEL", help="Judge the rated works with it too."
+)
+@options.limits
+def agreement(evaluation: str, others: tuple[str, ...], **given: Any) -> None:
+    """Compare an evaluation with people's ratings.
 
-    found = sanso.agreement(evaluation)
+    OTHERS are evaluations of the same works. Each is set against the first, with its cost.
+    """
+    from sanso.views.agreement.terminal import agreement_sheet, choice_sheet
+
+    found = sanso.agreement(evaluation, *others, **given)
     say(f"Works: {found['works']:,} · raters: {found['raters']:,} · ratings: {found['ratings']:,}")
     if found["unused"]:
-        say(f"Ratings that fit no criterion or scale here: {', '.join(found['unused'])}")
+        say(f"Ratings that fit no criterion or scale here: {', '.join(found['unused'])}. See `sanso link`.")
     if not found["works"]:
-        say("No judged work has a rating. Use the Rate page, or `sanso import ratings`.")
-    emit(found, agreement_sheet(found))
+        say("No work has both a verdict and a rating. Use the Rate page, or `sanso import ratings`.")
+    emit(found, choice_sheet(found) if "judges" in found else agreement_sheet(found))
+
+
+@options.command()
+@click.argument("run")
+@click.argument("feedback")
+@click.option(
+    "--criterion", help="What it is about. Default: a thumb up means that every requirement passes."
+)
+@click.option("--remove", is_flag=True, help="Stop counting it.")
+def link(**given: Any) -> None:
+    """Count feedback, such as user_feedback, as ratings."""
+    sanso.link(**given)
+    emit(given, "Saved.")
 
 
 @options.command()
@@ -78,8 +110,8 @@ def export(what: str, run: str, output: str) -> None:
 @click.argument("run")
 @click.argument("work_id")
 @click.option("--criterion", default="", help="A quality criterion. Default: all of them.")
-@click.option("--at-least", type=float, metavar="SCORE")
-@click.option("--at-most", type=float, metavar="SCORE")
+@click.option("--at-least", type=_bound, metavar="SCORE")
+@click.option("--at-most", type=_bound, metavar="SCORE")
 @click.option("--above-generated", is_flag=True, default=None, help="Above the generated works' mean.")
 @click.option("--never", metavar="TEXT", help="A misjudgement that no rationale may commit.")
 def expect(run: str, work_id: str, criterion: str, **kinds: Any) -> None:
@@ -114,4 +146,4 @@ def check_references(**given: Any) -> int:
     return 0 if met == len(found) else 1
 
 
-COMMANDS = [agreement, export, expect, check_references]
+COMMANDS = [agreement, link, export, expect, check_references]

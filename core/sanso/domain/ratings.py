@@ -7,6 +7,7 @@ from sanso.base.digests import digest
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.rubric import Rubric, scale_of
+from sanso.domain.rubric.edits import set_value
 from sanso.domain.scale import Value
 from sanso.domain.verdicts import Verdict
 from sanso.domain.works import Work, counted, loose
@@ -16,6 +17,8 @@ MAX_RATER = 100
 HOLD_OUT_FROM = 20
 """With fewer rated works, neither part would be large enough to tell anything."""
 HELD_OUT_SHARE = 0.3
+RATE_ORDER = "rate"
+"""Marks a rating that was given on Rate."""
 
 
 class Rating(NamedTuple):
@@ -31,6 +34,8 @@ class Rating(NamedTuple):
     formerly: tuple[str, ...] = ()
     """The criterion's earlier names, so that the rating also counts in earlier evaluations."""
     time: int = 0
+    sample: str = ""
+    """`RATE_ORDER`, or the run of which an imported rating was said to be a random sample."""
 
     @property
     def slot(self) -> tuple[str, ...]:
@@ -112,3 +117,18 @@ def held_out(works: Sequence[Work], rated: Collection[str]) -> frozenset[str]:
     return frozenset(
         work.key for work in candidates if int(digest("held out", work.text)[:4], 16) < HELD_OUT_SHARE * 16**4
     )
+
+
+def tuned_on(rubric: Rubric, works: Iterable[Work]) -> frozenset[str]:
+    """Those of the works that a model read to write this rubric, or to choose among its wordings."""
+    marks = set(rubric.tuned_on.split())
+    return frozenset(work.key for work in works if _mark(work) in marks) if marks else frozenset()
+
+
+def with_tuned_on(rubric: Rubric, works: Iterable[Work]) -> Rubric:
+    """The rubric carries the record, so that it follows every export, fork and undo."""
+    return set_value(rubric, ("tuned_on",), " ".join(sorted({*rubric.tuned_on.split(), *map(_mark, works)})))
+
+
+def _mark(work: Work) -> str:
+    return digest("tuned on", work.text)[:7]

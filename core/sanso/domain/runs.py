@@ -66,6 +66,8 @@ class Notes(TypedDict, total=False):
     """Changes with every correction of a work's context, so that dashboards read the works again."""
     ratings_imported: str
     """Changes with every import of ratings."""
+    links: dict[str, str]
+    """What feedback under a name of its own counts as: a criterion, or every requirement at once."""
 
     # On an evaluation.
     source_run: str

@@ -8,7 +8,7 @@ from mlflow import entities
 
 from sanso.base.formats import FORMAT, require_readable
 from sanso.domain.expectations import Expectation
-from sanso.domain.ratings import Audit, Rating
+from sanso.domain.ratings import RATE_ORDER, Audit, Rating
 from sanso.store.records import Assessment
 
 Annotation: TypeAlias = Rating | Audit | Expectation
@@ -20,7 +20,11 @@ _AUDIT, _EXPECTATION = "audit: ", "sanso expectation"
 def to_assessment(said: Annotation, batch: str = "") -> Any:
     metadata = {"sanso.format": str(FORMAT), IMPORT: batch}
     if isinstance(said, Expectation):
-        value = {key: value for key, value in said._asdict().items() if value and key not in ("work", "id")}
+        value = {
+            key: value
+            for key, value in said._asdict().items()
+            if value not in ("", None) and key not in ("work", "id")
+        }
         source = entities.AssessmentSource("HUMAN", "sanso")
         return entities.Expectation(_EXPECTATION, value, source, said.work, {"sanso.format": str(FORMAT)})
     if isinstance(said, Audit):
@@ -29,7 +33,7 @@ def to_assessment(said: Annotation, batch: str = "") -> Any:
     else:
         content = {"name": said.criterion, "value": said.value, "rationale": said.note or None}
         formerly = json.dumps(said.formerly) if said.formerly else ""
-        metadata |= {"sanso.wording": said.wording, "sanso.formerly": formerly}
+        metadata |= {"sanso.wording": said.wording, "sanso.formerly": formerly, "sanso.sample": said.sample}
     return entities.Feedback(
         **content,
         source=entities.AssessmentSource("HUMAN", said.rater),
@@ -64,4 +68,6 @@ def from_assessment(assessment: Assessment, work: str, wordings: Mapping[str, st
         metadata.get("sanso.wording") or wordings.get(name, ""),
         tuple(json.loads(metadata.get("sanso.formerly", "[]"))),
         time,
+        # Only Rate records a wording, and it did so before it recorded a sample.
+        metadata.get("sanso.sample") or (RATE_ORDER if "sanso.wording" in metadata else ""),
     )

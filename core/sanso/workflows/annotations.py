@@ -6,18 +6,31 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from cachetools import LRUCache
 
-from sanso.analysis.agreement import Placed, place
 from sanso.analysis.calibration import Calibration
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.expectations import Expectation
-from sanso.domain.ratings import Audit, Rating, findings, held_out, rater_name, version_of, wording_of
+from sanso.domain.links import EVERY_REQUIREMENT, Placed, are_thumbs, place
+from sanso.domain.ratings import (
+    RATE_ORDER,
+    Audit,
+    Rating,
+    findings,
+    held_out,
+    rater_name,
+    tuned_on,
+    version_of,
+    wording_of,
+)
 from sanso.domain.results import Results
 from sanso.domain.rubric import Rubric
 from sanso.domain.runs import Run
+from sanso.domain.scale import Value
 from sanso.domain.works import Work, loose
 from sanso.store import Store, ratings
 from sanso.store.annotations import Annotation
+from sanso.store.connection import NotFound
+from sanso.store.runs import get_run, set_notes
 
 
 class Annotations:
@@ -37,12 +50,14 @@ class Annotations:
         """Without `copies` it is quicker, but misses ratings given on an evaluation in MLflow's UI."""
         started, read_at, expected = time.time(), time.monotonic(), set(self._expectations)
         found = ratings.read_annotations(self.store, run, [work.key for work in works], copies)
+        links = _links_of(self.store, run.source_id)
         with self._lock:
             known: list[Rating | Audit] = [*self.ratings, *self.audits]
             found += [said for said in known if said.time >= int(started * 1000)]  # saved meanwhile
             changed = expected.symmetric_difference(self._expectations)  # added or removed meanwhile
             found = [said for said in found if said not in changed] + [*changed - expected]
             self.works, self.read_at, self.has_copies = works, read_at, copies
+            self.run_id, self.links = run.source_id, links
             self._ratings, self._audits, self._expectations = {}, {}, []
             self._take(found)
 
@@ -69,6 +84,38 @@ class Annotations:
                 self._held_out = self.revision, held_out(self.works, self.rated_by())
             return self._held_out[1]
 
+    def held_out_from(self, rubric: Rubric) -> frozenset[str]:
+        """A work can join the held-out ones after a model read it for this rubric. It then tests nothing."""
+        held = self.held_out
+        return held - tuned_on(rubric, (work for work in self.works if work.key in held))
+
+    def values_of(self, name: str) -> set[Value]:
+        """What was said under this name."""
+        return {rating.value for rating in self.ratings if rating.criterion == name}
+
+    def link(self, links: Mapping[str, str | None]) -> None:
+        """Count feedback as ratings of a target, in every evaluation of the run. None undoes that."""
+        for name, target in links.items():
+            if target and not self.values_of(name):
+                known = ", ".join(sorted({rating.criterion for rating in self.ratings})) or _("none")
+                raise SansoError(
+                    _(
+                        "These works have no feedback named {name}. They have: {known}.",
+                        name=name,
+                        known=known,
+                    )
+                )
+            if target == EVERY_REQUIREMENT and not are_thumbs(self.values_of(name)):
+                raise SansoError(
+                    _("{name} is not thumbs, or yes and no. Name the criterion that it is about.", name=name)
+                )
+        stored = {**_links_of(self.store, self.run_id), **links}
+        kept = {name: target for name, target in stored.items() if target}
+        set_notes(self.store, self.run_id, {"links": kept})
+        with self._lock:
+            self.links = kept
+            self.revision += 1
+
     def rated_by(self, rater: str | None = None) -> set[str]:
         """The works that this person, or anyone, has rated."""
         person = rater and loose(rater)
@@ -79,15 +126,17 @@ class Annotations:
         with self._lock:
             key = rubric.digest, self.revision
             if key not in self._placed:
-                self._placed[key] = place(self._ratings.values(), rubric)
+                self._placed[key] = place(self._ratings.values(), rubric, self.links)
             return self._placed[key]
 
     def calibration(self, results: Results) -> Calibration:
-        return Calibration(results, self.placed(results.rubric), self.audits, self.held_out)
+        return Calibration(
+            results, self.placed(results.rubric), self.audits, self.held_out_from(results.rubric), self.run_id
+        )
 
     def answers(self, work: Work, rater: str, rubric: Rubric) -> dict[str, Rating]:
         """One person's ratings of one work, by criterion."""
-        own = (r for r in self.ratings if r.work == work.key and loose(r.rater) == loose(rater))
+        own = [r for r in self.ratings if r.work == work.key and loose(r.rater) == loose(rater)]
         return {name: by_work[work.key][0] for name, by_work in place(own, rubric).ratings.items()}
 
     def rate(self, work: Work, rater: str, rubric: Rubric, answers: Mapping[str, tuple[object, str]]) -> None:
@@ -101,7 +150,9 @@ class Annotations:
             said = value, note.strip(), wording_of(rubric, name)
             old = earlier.get(name)
             if old is None or (old.value, old.note, old.wording) != said:
-                changed.append(Rating(work.key, rater, name, *said, rubric.criteria[name].formerly))
+                changed.append(
+                    Rating(work.key, rater, name, *said, rubric.criteria[name].formerly, sample=RATE_ORDER)
+                )
         self._take(ratings.save(self.store, changed))
 
     def finding(self, work: Work, rater: str, rubric: Rubric, criterion: str, rationale: str) -> str:
@@ -118,9 +169,9 @@ class Annotations:
         ]
         self._take(ratings.save(self.store, changed))
 
-    def expect(self, expectation: Expectation) -> None:
+    def expect(self, expectation: Expectation, rubric: Rubric | None = None) -> None:
         """Add an expectation, unless the work already has it."""
-        expectation.require_complete()
+        expectation.require_complete(rubric)
         if all(other._replace(id="") != expectation for other in self._expectations):
             self._take([ratings.add_expectation(self.store, expectation)])
 
@@ -139,3 +190,10 @@ class Annotations:
                 else:
                     self._expectations.append(said)
             self.revision += 1
+
+
+def _links_of(store: Store, run_id: str) -> dict[str, str]:
+    try:
+        return get_run(store, run_id).notes.get("links") or {}
+    except NotFound:  # an evaluation outlives the run that it judged
+        return {}

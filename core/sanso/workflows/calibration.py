@@ -21,7 +21,10 @@ def calibration_of(
       `bias` (judge minus people), `kappa`, `kendall`, `spearman` and `rater_alpha`. An undefined one is None,
       with its reason under `undefined`. `intervals` has 95% `[low, high]` by statistic, where there is one.
       `reworded` counts ratings given under another wording. Yes/No adds `false_passes` and `false_fails`.
-    - `held_out`: for each criterion, `n`, `exact`, `kappa` and `kendall` on held-out works. May be empty.
+      `ties` and `undecided` count rated works that are left out. `people` is their estimated figure for the
+      whole run (`value`, `low`, `high`, `n`, `works`, `judge`), or None without a random sample.
+    - `held_out`: the same for each criterion, without `people`, on held-out works. May be empty.
+    - `tuned_on`: how many of the works a model read to write the rubric.
     - `audits`: for each criterion, the count of each of `ratings.findings()` under this rubric version.
     """
     calibration = (annotations or annotations_of(store, evaluation)).calibration(evaluation.results)

@@ -11,8 +11,8 @@ from sanso.base.progress import Progress
 from sanso.domain.expectations import Expectation, ExpectationResult
 from sanso.domain.judge import Judge
 from sanso.domain.quotes import locate
-from sanso.domain.ratings import criterion_named
 from sanso.domain.results import Results
+from sanso.domain.scale import Labels
 from sanso.domain.works import Work
 from sanso.judging.review import misjudgement_request, read_misjudgement
 from sanso.llm.batch import Batch
@@ -56,10 +56,7 @@ class Regression:
 
     def _check(self, expectation: Expectation) -> ExpectationResult | _Rationales:
         results, key = self.results, expectation.work
-        names = results.rubric.names("quality")
-        if expectation.criterion:
-            name = criterion_named(results.rubric, expectation.criterion)
-            names = [other for other in names if other == name]
+        names = expectation.criteria(results.rubric)
         if not names:
             return ExpectationResult(expectation, "unchecked", _("The rubric has no such quality criterion."))
         # A mean without a verdict that is due would be another figure. A skipped criterion is not due.
@@ -81,7 +78,10 @@ class Regression:
                 return ExpectationResult(expectation, "unchecked", _("The judge gave no rationale."))
             request = misjudgement_request(expectation.misjudgement, said, self.judge.parameters)
             return _Rationales(said, request, request.key(self.provider.identity))
-        score, detail = means[key], two_places(means[key])
+        scale, score = results.rubric.scales[names[0]], means[key]
+        detail = (
+            f"{two_places(score)} ({scale.text(score)})" if isinstance(scale, Labels) else two_places(score)
+        )
         if expectation.kind == "above_generated":
             generated = means[[not results.by_key[other].reference for other in means.index]]
             if generated.empty:
@@ -89,10 +89,11 @@ class Regression:
             passed = score > round(generated.mean(), 9)
             others = two_places(generated.mean())
             detail = _("{score} against {others} (n = {n:,})", score=detail, others=others, n=len(generated))
+        elif (bound := expectation.bound(results.rubric)) is None:
+            detail = _("The score {score} is not on the scale.", score=expectation.score)
+            return ExpectationResult(expectation, "unchecked", detail)
         else:
-            passed = (
-                score >= expectation.score if expectation.kind == "at_least" else score <= expectation.score
-            )
+            passed = score >= bound if expectation.kind == "at_least" else score <= bound
         return ExpectationResult(expectation, "pass" if passed else "fail", detail)
 
     def _read(self, expectation: Expectation, check: _Rationales) -> ExpectationResult:
@@ -123,6 +124,17 @@ def check_after(
     )
 
 
+def needed_for(
+    expectations: Sequence[Expectation], works: Sequence[Work], judge: Judge, provider: Provider
+) -> Preview:
+    """No more works and criteria than the expectations need."""
+    expected = {expectation.work for expectation in expectations}
+    compared = any(expectation.kind == "above_generated" for expectation in expectations)
+    needed = [work for work in works if work.key in expected or (compared and not work.reference)]
+    names = {name for expectation in expectations for name in expectation.criteria(judge.rubric)}
+    return Preview(judging_only(judge, names), needed, provider)
+
+
 def check_references(
     expectations: Sequence[Expectation],
     works: Sequence[Work],
@@ -131,14 +143,11 @@ def check_references(
     progress: Progress,
     repeats: int = 1,
 ) -> list[ExpectationResult]:
-    """Judge no more than the expectations need, and check them. Nothing is written to MLflow."""
+    """Judge what the expectations need, and check them. Nothing is written to MLflow."""
     require_repeats(repeats)
     if not expectations:
         raise SansoError(_("No reference work of this run has an expectation. Add one first."))
-    expected = {expectation.work for expectation in expectations}
-    compared = any(expectation.kind == "above_generated" for expectation in expectations)
-    needed = [work for work in works if work.key in expected or (compared and not work.reference)]
-    preview = Preview(judging_only(judge, judge.rubric.names("quality")), needed, provider, repeats)
+    preview = needed_for(expectations, works, judge, provider)
     regression = Regression(expectations, results := preview.judged(progress), judge, provider)
     regression.batch.run(progress)
     causes = dict(zip(results.errors["work"], results.errors["rationale"], strict=True))

@@ -97,10 +97,14 @@ def _human_check(
     store: Store, sides: list[Evaluation], annotations_by_run: Mapping[str, Annotations]
 ) -> HumanCheck | None:
     """The agreement over the most works: from today's ratings, or from when the judge was frozen."""
-    checks = [
-        HumanCheck(_("These are ratings of the works in {name}.", name=side.run.name), figures)
+    today = [
+        (side.run.name, figures)
         for side in sides
         if (figures := calibration_of(store, side, annotations_by_run.get(side.run.id)))
+    ]
+    checks = [
+        HumanCheck(_("These are ratings of the works in {name}.", name=name), figures)
+        for name, figures in today
     ]
     for name in dict.fromkeys(side.judge.frozen_as for side in sides if side.judge.frozen_as):
         with suppress(NotFound):
@@ -108,7 +112,8 @@ def _human_check(
                 checks.append(
                     HumanCheck(_("Measured when the judge was frozen as {name}.", name=name), dict(kept))
                 )
-    return max(checks, key=lambda check: check.figures["works"], default=None)
+    best = max(checks, key=lambda check: check.figures["works"], default=None)
+    return best._replace(estimates=today) if best else None
 
 
 @remembered

@@ -1,7 +1,7 @@
 """What calls cost, the cap on it and the replies already paid for, for the pages and the command line."""
 
 from sanso.llm import prices
-from sanso.llm.batch import Estimate
+from sanso.llm.batch import Batch, Estimate
 from sanso.llm.budget import Budget, cost_text, spending, usage_text
 from sanso.llm.cache import Cache
 from sanso.llm.prices import Price, dollars, price_of, saved_cap
@@ -11,6 +11,7 @@ from sanso.llm.running import RunningBatch
 
 __all__ = [
     "CONCURRENCY",
+    "Batch",
     "Budget",
     "Estimate",
     "RunningBatch",

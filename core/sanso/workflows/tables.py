@@ -13,12 +13,16 @@ from sanso.base.i18n import _
 from sanso.base.progress import Progress
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.judge import Judge
-from sanso.domain.ratings import Rating, criterion_named
+from sanso.domain.links import targets
+from sanso.domain.ratings import RATE_ORDER, Rating, criterion_named
 from sanso.domain.rubric import Rubric
 from sanso.domain.runs import Run
 from sanso.domain.scale import ONE_TO_FIVE, YES_NO, Value
 from sanso.domain.verdicts import Verdict
 from sanso.domain.works import loose
+from sanso.files.export import require_fit_for_excel as require_fit_for_excel
+from sanso.files.export import to_csv as to_csv
+from sanso.files.export import to_excel as to_excel
 from sanso.files.scores import Table, read_ratings, read_scores
 from sanso.judging.plan import run_checks
 from sanso.store import Store
@@ -61,22 +65,49 @@ def import_ratings(
     store: Store,
     source: Source,
     path: Path,
+    progress: Progress,
+    *,
+    rubric: Rubric | None = None,
+    random_sample: bool = False,
     skip_unknown: bool = False,
-    progress: Progress | None = None,
     encoding: str | None = None,
 ) -> ImportedRatings:
+    """Without a `rubric`, the scales are those that the run was last judged on."""
     settings.require_writable()
-    table = read_ratings(path, source.works, last_rubric(store, source.run), skip_unknown, encoding)
-    return save_ratings(store, source, table, progress or Progress())
+    rubric = rubric or last_rubric(store, source.run)
+    table = read_ratings(path, source.works, rubric, skip_unknown, encoding)
+    return save_ratings(store, source, table, rubric, progress, random_sample=random_sample)
 
 
-def save_ratings(store: Store, source: Source, table: Table[Rating], progress: Progress) -> ImportedRatings:
-    (ratings, skipped), rubric = table, last_rubric(store, source.run)
-    stored = {r.slot: (r.value, r.note) for r in Annotations(store, source.run, source.works).ratings}
-    if new := [rating for rating in ratings if stored.get(rating.slot) != (rating.value, rating.note)]:
+def save_ratings(
+    store: Store,
+    source: Source,
+    table: Table[Rating],
+    rubric: Rubric | None,
+    progress: Progress,
+    *,
+    random_sample: bool,
+) -> ImportedRatings:
+    annotations = Annotations(store, source.run, source.works)
+    stored = {rating.slot: rating for rating in annotations.ratings}
+    sample = source.run.id if random_sample else ""
+
+    def is_there(rating: Rating) -> bool:
+        old = stored.get(rating.slot)
+        # An export of Rate's ratings that is imported again must not end their being a sample.
+        return bool(
+            old
+            and (old.value, old.note) == (rating.value, rating.note)
+            and (old.sample == sample or (old.sample == RATE_ORDER and not sample))
+        )
+
+    if new := [rating._replace(sample=sample) for rating in table.items if not is_there(rating)]:
         save_all(store, source.run, [work.key for work in source.works], new, progress)
-    unknown = sorted({rating.criterion for rating in ratings}.difference(rubric.criteria)) if rubric else []
-    return ImportedRatings(len(ratings), len(ratings) - len(new), skipped, unknown)
+    names = {rating.criterion for rating in table.items}
+    unknown = (
+        sorted(names.difference(targets(rubric), annotations.links)) if rubric and rubric.criteria else []
+    )
+    return ImportedRatings(len(table.items), len(table.items) - len(new), table.skipped, unknown)
 
 
 def import_scores(

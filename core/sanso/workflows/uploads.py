@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sanso.domain.ratings import Rating
+from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work
+from sanso.files.scores import Table, read_ratings
 from sanso.files.tables import SUFFIXES
 from sanso.files.text import LEGACY_ENCODINGS, AmbiguousEncoding, decode
-from sanso.files.uploads import as_folder
+from sanso.files.uploads import as_folder, upload_as_file
 from sanso.files.works import TEXT_SUFFIXES, MissingField, Reading, fields_in, read_works
 
 __all__ = [
@@ -19,6 +22,7 @@ __all__ = [
     "Upload",
     "as_utf8",
     "fields_of",
+    "ratings_in",
     "works_in",
 ]
 
@@ -44,3 +48,8 @@ def works_in(uploads: Sequence[Upload], text: str | None = None, id: str | None 
 def fields_of(uploads: Sequence[Upload]) -> dict[str, Any]:
     with as_folder(uploads) as folder:
         return fields_in(folder)
+
+
+def ratings_in(upload: Upload, works: Sequence[Work], rubric: Rubric, skip_unknown: bool) -> Table[Rating]:
+    with upload_as_file(upload.name, upload.data) as path:
+        return read_ratings(path, works, rubric, skip_unknown)

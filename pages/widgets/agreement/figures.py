@@ -1,5 +1,7 @@
 """The Agreement page's sections."""
 
+from functools import partial
+
 import streamlit as st
 
 from pages.widgets.shared import controls, draft, rater, reader, state, view
@@ -7,13 +9,16 @@ from pages.widgets.shared.notices import md
 from sanso.analysis.agreement_statistics import FEWEST_FOR_INTERVAL
 from sanso.analysis.calibration import Calibration
 from sanso.base import settings
-from sanso.base.i18n import _, ngettext
+from sanso.base.errors import SansoError
+from sanso.base.i18n import _
 from sanso.domain.evaluation import Evaluation
+from sanso.domain.links import label_of
 from sanso.domain.ratings import HOLD_OUT_FROM, findings, rationale_of
 from sanso.domain.works import Work
-from sanso.views.agreement import markup
+from sanso.views.agreement import markup, text
 from sanso.views.agreement.charts import confusion_plot
 from sanso.views.scores import reading
+from sanso.views.shared.elements import tag
 from sanso.workflows.annotations import Annotations
 from sanso.workflows.works import Source
 
@@ -21,84 +26,98 @@ CARDS = 8
 
 
 def notes(calibration: Calibration) -> None:
-    if reworded := [name for name, agreement in calibration.criteria.items() if agreement.reworded]:
-        labels = ", ".join(map(calibration.results.rubric.label, reworded))
-        st.warning(md(_("Reworded since it was rated: {names}. The ratings still count.", names=labels)))
-    if 0 < calibration.works < FEWEST_FOR_INTERVAL:
-        st.info(_("Too few works to tell. Rate at least {n}.", n=FEWEST_FOR_INTERVAL))
-    if unused := calibration.unused:
-        text = ngettext(
-            "{n} rating fits no criterion or scale of this rubric: {names}.",
-            "{n} ratings fit no criterion or scale of this rubric: {names}.",
-            unused.total(),
-            names=", ".join(list(unused)[:10]),
+    rubric = calibration.results.rubric
+    if caveats := text.caveats(calibration.to_data(), partial(label_of, rubric)):
+        st.warning("  \n".join(map(md, caveats)))
+
+
+def by_criterion(calibration: Calibration, source: Source) -> None:
+    view.html(
+        markup.agreement_tables(calibration.criteria, _picked(calibration)), "agreement", _pick_in_table
+    )
+    st.caption(
+        _(
+            "Against each work's mean rating, with 95% intervals. Bias above 0: the judge scores higher. "
+            "Kappa is quadratic-weighted. Raters' alpha is how well people agree with each other: "
+            "where it is low, no judge can do well."
         )
-        st.caption(md(text))
+    )
+    st.markdown("**" + _("What people would have said") + "**")
+    if table := markup.people_table(calibration.to_data(), calibration.results.rubric):
+        view.html(table, "people")
+        st.caption(text.estimate_method())
+    else:
+        st.caption(
+            _(
+                "An estimate for the whole run takes {n} works that were rated at random: in Rate's order, "
+                "or imported as a random sample.",
+                n=FEWEST_FOR_INTERVAL,
+            )
+        )
+    _detail(calibration, source)
 
 
-def detail(calibration: Calibration) -> None:
+def _detail(calibration: Calibration, source: Source) -> None:
     """The plot and the largest disagreements, of all criteria or of the one picked in the table."""
-    rubric, name = calibration.results.rubric, picked(calibration)
+    name, labels = _picked(calibration), {name: a.target.label for name, a in calibration.criteria.items()}
     pairs = [pair for pair in calibration.disagreements if name in (None, pair.criterion)]
-    plotted = name or (pairs[0].criterion if pairs else next(iter(calibration.criteria)))
-    left, right = st.columns([5, 9], gap="large")
+    plotted = name or (pairs[0].criterion if pairs else next(iter(labels)))
+    # The table may be taller than the window, so each click in it scrolls here.
+    clicks = st.session_state.get("agreement-clicks", 0)
+    revealing = st.session_state.pop("agreement-reveal", False)
+    view.html(
+        tag("div", css="landing", data_clicks=clicks), "landing", reveal=".landing" if revealing else ""
+    )
+    left, right = st.columns([9, 5], gap="large")
     with left:
-        st.markdown(f"**{md(rubric.label(plotted))}**")
-        if calibration.criteria[plotted].n:
-            view.chart(confusion_plot(calibration.criteria[plotted]), "confusion")
-    with right:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown("**" + _("Largest disagreements") + f"** · {len(pairs):,}", width="stretch")
-            choices = {"": _("All criteria")} | {other: rubric.label(other) for other in calibration.criteria}
+            choices = {"": _("All criteria")} | labels
             controls.select(
                 _("Criterion"),
                 "disagreeing",
                 choices,
                 name or "",
-                pick,
+                _pick,
                 label_visibility="collapsed",
                 width=240,
             )
         if calibration.held_out:
             st.caption(_("Held-out works are not listed, so that you cannot tune to them."))
-        if not pairs:
-            st.success(_("The judge is within half a point of the raters on each of these works."))
-            return
-        cards = st.container()
-        page = pairs[controls.page_of(len(pairs), CARDS, f"disagreements-{name}")]
-        with cards:
-            view.html(markup.disagreement_cards(page, calibration.results), "disagreements", _clicked)
+        if pairs:
+            cards = st.container()
+            page = pairs[controls.page_of(len(pairs), CARDS, f"disagreements-{name}")]
+            with cards:
+                view.html(
+                    markup.disagreement_cards(page, calibration), "disagreements", partial(_clicked, source)
+                )
+        else:
+            st.info(
+                text.no_disagreement([a for other, a in calibration.tuning.items() if name in (None, other)])
+            )
+    with right:
+        st.markdown(f"**{md(labels[plotted])}**")
+        if calibration.criteria[plotted].n:
+            view.chart(confusion_plot(calibration.criteria[plotted]), "confusion")
 
 
 def held_out(calibration: Calibration) -> None:
     if not calibration.held_out:
         st.info(_("From {n} rated works on, some are held out from tuning.", n=HOLD_OUT_FROM))
         return
-    st.caption(_("If the judge does clearly better on the tuning works, the rubric is overfitted to them."))
+    st.caption(
+        _("Nothing was tuned to the held-out works, so they are the fair test. Mind their wide intervals.")
+    )
     view.html(markup.held_out_table(calibration), "held-out")
 
 
 def audits(calibration: Calibration) -> None:
     if calibration.audits:
         view.html(markup.audit_table(calibration.audits, calibration.results.rubric), "audits")
+    elif settings.read_only():
+        st.info(_("No data"))
     else:
         st.info(_("Audit a rationale after rating a work, or from a disagreement. The tally shows here."))
-
-
-def picked(calibration: Calibration) -> str | None:
-    name = st.session_state.get("agreement-criterion")
-    return name if name in calibration.criteria else None
-
-
-def pick(name: str) -> None:
-    st.session_state["agreement-criterion"] = name
-
-
-def follow_edit_link(source: Source) -> None:
-    """A callback cannot change the page, so it leaves word."""
-    if name := st.session_state.pop("edit-next", None):
-        state.choose(edit=draft.for_source(source).history().head.rubric.current_name(name))
-        st.switch_page("pages/tune.py")
 
 
 def audit_dialog(evaluation: Evaluation, annotations: Annotations) -> None:
@@ -125,7 +144,7 @@ def _audit(evaluation: Evaluation, annotations: Annotations, work: Work, name: s
     controls.bound(
         st.radio,
         _("Audit this rationale"),
-        "audit",
+        f"audit {work.key} {name}",
         annotations.finding(work, person, evaluation.rubric, name, rationale) or None,
         lambda finding: annotations.audit(work, person, evaluation.rubric, {name: (finding, rationale)}),
         options=list(findings()),
@@ -133,8 +152,33 @@ def _audit(evaluation: Evaluation, annotations: Annotations, work: Work, name: s
     )
 
 
-def _clicked(choice: dict[str, str]) -> None:
-    if "edit" in choice:
-        st.session_state["edit-next"] = choice["edit"]
-    else:
+def _picked(calibration: Calibration) -> str | None:
+    name = st.session_state.get("agreement-criterion")
+    return name if name in calibration.criteria else None
+
+
+def _pick(name: str) -> None:
+    st.session_state["agreement-criterion"] = name
+
+
+def _pick_in_table(choice: dict[str, str]) -> None:
+    _pick(choice["criterion"])
+    st.session_state["agreement-clicks"] = st.session_state.get("agreement-clicks", 0) + 1
+    st.session_state["agreement-reveal"] = True
+
+
+def _clicked(source: Source, choice: dict[str, str]) -> None:
+    if "edit" not in choice:
         reader.open_work(choice)
+        return
+    name = draft.for_source(source).history().head.rubric.current_name(choice["edit"])
+    if name is None:
+        raise SansoError(
+            _(
+                "Your draft has no criterion named {name}. "
+                "To edit it, open this evaluation's rubric on Tune.",
+                name=choice["edit"],
+            )
+        )
+    state.choose(edit=name)
+    st.switch_page("pages/tune.py")

@@ -34,6 +34,7 @@ def of(source: Source, fresh: bool = True, whole: bool = True) -> Annotations:
         source.contents.works,
         [part.run.id for part in source.attached],
         run.notes.get("ratings_imported"),
+        run.notes.get("links"),
     )
     key = store.address, run.id
 

@@ -5,19 +5,17 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from pages.widgets.shared import annotation_cache, controls, data, jobs, state, uploads, view
+from pages.widgets.shared import actions, annotation_cache, controls, data, jobs, state, uploads, view
 from pages.widgets.shared.notices import errors_shown, md
 from sanso.base import settings
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _, ngettext
 from sanso.base.progress import Progress
 from sanso.domain.evaluation import Evaluation
-from sanso.files.export import require_fit_for_excel, to_csv, to_excel
-from sanso.files.scores import read_ratings
-from sanso.files.tables import SUFFIXES
-from sanso.files.uploads import upload_as_file
+from sanso.domain.rubric import Rubric
 from sanso.views.shared.elements import tag
 from sanso.workflows import tables
+from sanso.workflows.uploads import SUFFIXES, ratings_in
 from sanso.workflows.works import Source
 
 
@@ -34,12 +32,13 @@ def export_button(evaluation: Evaluation) -> None:
             _downloads(_("Ratings"), "ratings", tables.rating_table(annotations, evaluation.rubric))
 
 
-def import_button(source: Source) -> None:
+def import_button(source: Source, rubric: Rubric) -> None:
+    """The rubric gives the scales."""
     if settings.read_only():
         return
     title = _("Import ratings")
-    st.button(title, icon=":material/upload:", on_click=controls.open_dialog, args=["import-ratings"])
-    controls.dialog("import-ratings", title, lambda: _upload(source))
+    controls.opener(title, "import-ratings", icon=":material/upload:")
+    controls.dialog("import-ratings", title, lambda: _upload(source, rubric))
 
 
 def _downloads(title: str, name: str, table: pd.DataFrame) -> None:
@@ -48,32 +47,37 @@ def _downloads(title: str, name: str, table: pd.DataFrame) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center", width=320), errors_shown():
         st.markdown(f"**{title}**", width="stretch")
-        st.download_button("CSV", later(to_csv), f"{name}.csv", key=f"{name}-csv", on_click="ignore")
-        require_fit_for_excel(table)
-        st.download_button("Excel", later(to_excel), f"{name}.xlsx", key=f"{name}-xlsx", on_click="ignore")
+        st.download_button("CSV", later(tables.to_csv), f"{name}.csv", key=f"{name}-csv", on_click="ignore")
+        tables.require_fit_for_excel(table)
+        st.download_button(
+            "Excel", later(tables.to_excel), f"{name}.xlsx", key=f"{name}-xlsx", on_click="ignore"
+        )
 
 
-def _upload(source: Source) -> None:
+def _upload(source: Source, rubric: Rubric) -> None:
     st.caption(_("A table with the columns work_id, rater, criterion and score, and optionally note."))
     file = st.file_uploader(_("File"), [suffix[1:] for suffix in SUFFIXES], key="ratings-file")
     skip = st.checkbox(_("Leave out rows about works that this run lacks"))
+    sample = st.checkbox(_("These works were picked at random from the run"))
     upload = uploads.readable(file) if file else None
-    if upload is None:
+    if file is None or upload is None:
         return
     store = state.store()
-    with upload_as_file(upload.name, upload.data) as path:
-        try:
-            table = read_ratings(path, source.works, tables.last_rubric(store, source.run), skip)
-        except SansoError as error:
-            headline, _break, lines = str(error).partition("\n")
-            st.error(md(headline))
-            view.html(tag("p", lines), "bad-rows")
-            return
+    try:
+        table = ratings_in(upload, source.works, rubric, skip)
+    except SansoError as error:
+        headline, _break, lines = str(error).partition("\n")
+        st.error(md(headline))
+        view.html(tag("p", lines), "bad-rows")
+        return
 
     def work(progress: Progress) -> jobs.Finished:
-        done = tables.save_ratings(store, source, table, progress)
+        done = tables.save_ratings(store, source, table, rubric, progress, random_sample=sample)
         return jobs.Finished(done.summary, troubled=bool(done.unknown_criteria))
 
-    if st.button(ngettext("Import {n} rating", "Import {n} ratings", len(table.items)), type="primary"):
+    def start() -> None:
         jobs.post(_("Import ratings"), work)
         controls.close_dialog()
+
+    label = ngettext("Import {n} rating", "Import {n} ratings", len(table.items))
+    actions.submit(label, start, on=[source.run.id, file.file_id])

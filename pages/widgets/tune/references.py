@@ -10,7 +10,7 @@ from pages.widgets.tune.tune_state import TuneState
 from sanso.base import settings
 from sanso.base.i18n import _, ngettext
 from sanso.domain.expectations import Expectation, ExpectationKind, ExpectationResult
-from sanso.domain.scale import ONE_TO_FIVE, Range, Scale
+from sanso.domain.scale import ONE_TO_FIVE, Range, Scale, Value
 from sanso.views.agreement.expectations import outcome_table
 from sanso.workflows.annotations import Annotations
 from sanso.workflows.expectations import Regression, check_after
@@ -122,24 +122,21 @@ def _add(tune: TuneState, annotations: Annotations) -> None:
     kind = st.radio(_("Expectation"), list(kinds), format_func=kinds.__getitem__)
     criterion = st.selectbox(_("Criterion"), list(criteria), format_func=criteria.__getitem__)
     text = st.text_area(_("What the judge must not do")) if kind == "never" else ""
-    scale = (
-        tune.rubric.scales[criterion]
-        if criterion
-        else next(iter(tune.rubric.by_scale("quality")), ONE_TO_FIVE)
-    )
+    about = Expectation(work, "at_least", criterion).criteria(tune.rubric)
+    scale = tune.rubric.scales[about[0]] if about else ONE_TO_FIVE
     score = _ask_score(scale) if kind in ("at_least", "at_most") else None
 
     def add() -> None:
-        annotations.expect(Expectation(work, kind, criterion, score, text.strip()))
+        annotations.expect(Expectation(work, kind, criterion, score, text.strip()), tune.rubric)
         controls.close_dialog()
 
     actions.submit(_("Add"), add)
 
 
-def _ask_score(scale: Scale) -> float:
+def _ask_score(scale: Scale) -> Value:
     if isinstance(scale, Range):
         return st.number_input(_("Score"), scale.low, scale.high, scale.low + scale.span / 2, scale.step / 2)
-    return st.selectbox(_("Score"), scale.points, format_func=scale.text)
+    return st.selectbox(_("Score"), scale.values)
 
 
 def _remove(tune: TuneState, annotations: Annotations, expectation: Expectation) -> None:

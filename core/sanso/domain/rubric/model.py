@@ -193,6 +193,8 @@ class Rubric(_Part):
     requirement: Section = Section()
     quality: Section = Section()
     diagnostic: Section = Section()
+    tuned_on: Text = ""
+    """A mark for each work that a model read to write this rubric, since those cannot test it."""
 
     @model_validator(mode="after")
     def _names_are_unique(self) -> Self:

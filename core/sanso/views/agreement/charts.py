@@ -1,16 +1,29 @@
-"""The confusion plot: people's scores against the judge's."""
+"""People's scores against the judge's, and judges' agreement against their cost."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import plotly.graph_objects as go
 
 from sanso.analysis.agreement import Agreement
+from sanso.analysis.choosing import Contender, Entry
 from sanso.base.i18n import _
-from sanso.views.shared.figures import figure
+from sanso.views.shared.figures import figure, plain, wrapped
+
+_MOST_CELLS = 11
 
 
 def confusion_plot(agreement: Agreement) -> go.Figure:
     """Each cell counts works. Those on the outlined diagonal are where the two agree."""
-    points = [_("No"), _("Yes")] if agreement.yes_no else [str(point) for point in agreement.scale]
-    counts = agreement.confusion.tolist()
+    scale = agreement.scale
+    # A scale with more points than fit is shown in runs of equal length.
+    run = -(-len(scale.points) // _MOST_CELLS)
+    runs = [scale.points[start : start + run] for start in range(0, len(scale.points), run)]
+    points = [plain("–".join(dict.fromkeys(map(scale.text, (part[0], part[-1]))))) for part in runs]
+    judge, people = agreement.points
+    table = np.zeros((len(runs), len(runs)), dtype=int)
+    np.add.at(table, (people // run, judge // run), 1)
+    counts = table.tolist()
     cells = {
         "type": "heatmap",
         "x": points,
@@ -45,4 +58,50 @@ def confusion_plot(agreement: Agreement) -> go.Figure:
         yaxis=axis | {"title": _("People")},
         shapes=diagonal,
         margin={"l": 0, "r": 0, "t": 4, "b": 0},
+    )
+
+
+def cost_plot(contenders: Sequence[Contender], entries: Sequence[Entry | None]) -> go.Figure | None:
+    """Kappa with its interval, for the judges whose cost is known. None if there are not two."""
+    points = [
+        (contender, contender.cost_per_1000, kappa.value, kappa)
+        for contender, entry in zip(contenders, entries, strict=True)
+        if entry
+        and contender.cost_per_1000 is not None
+        and (kappa := entry.agreement.statistic("kappa")).value is not None
+    ]
+    if len(points) < 2:
+        return None
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "markers+text",
+            "x": [cost],
+            "y": [value],
+            "error_y": {
+                "array": [0 if kappa.high is None else kappa.high - value],
+                "arrayminus": [0 if kappa.low is None else value - kappa.low],
+                "color": "#9bbbd9",
+            },
+            "text": [wrapped(contender.model, 24)],
+            "textposition": "middle right",
+            "cliponaxis": False,
+            "marker": {"size": 12, "color": "#3579b8"},
+            "hovertext": [plain(contender.label)],
+            "hovertemplate": "%{hovertext}<br>$%{x:,.2f} · %{y:.2f}<extra></extra>",
+        }
+        for contender, cost, value, kappa in points
+    ]
+    dearest = max(cost for _contender, cost, _value, _kappa in points) or 1
+    return figure(
+        traces,
+        300,
+        showlegend=False,
+        xaxis={
+            "title": _("Cost of 1,000 works"),
+            "tickprefix": "$",
+            "range": [-0.05 * dearest, 1.5 * dearest],
+            "fixedrange": True,
+        },
+        yaxis={"title": _("Kappa"), "rangemode": "tozero", "fixedrange": True},
     )

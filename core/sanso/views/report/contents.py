@@ -1,5 +1,6 @@
 """What a report is made from, and how much of the works' wording may go into it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -48,6 +49,8 @@ class HumanCheck(NamedTuple):
     """A sentence on where the ratings come from."""
     figures: dict[str, Any]
     """As `calibration_of` gives them."""
+    estimates: Sequence[tuple[str, dict[str, Any]]] = ()
+    """Today's figures of each evaluation shown, after its name. An estimate holds for no other works."""
 
 
 @dataclass(frozen=True)

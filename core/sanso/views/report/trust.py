@@ -1,6 +1,7 @@
 """Why this judge can be trusted, or that nobody has checked."""
 
 from collections import Counter
+from functools import partial
 from statistics import median
 from typing import Any
 
@@ -8,11 +9,14 @@ from markupsafe import Markup
 
 from sanso.analysis.health.finding import ENOUGH_WORKS, listed
 from sanso.base.i18n import _, ngettext
+from sanso.domain.links import label_of
 from sanso.domain.ratings import SOUND
-from sanso.views.comparison.text import signed
+from sanso.views.agreement import text
+from sanso.views.agreement.markup import people_table
+from sanso.views.agreement.tables import figure_table
 from sanso.views.report import health, parts
 from sanso.views.report.contents import Contents, HumanCheck
-from sanso.views.shared.elements import table, tag
+from sanso.views.shared.elements import join, tag
 
 FEWEST_FOR_PERFECT = 20
 """Perfect agreement has no interval. Over this many works, luck gives it at most one time in twenty."""
@@ -23,18 +27,21 @@ def standing(contents: Contents) -> str:
     if not contents.human_check:
         return _("Nobody has checked this judge against people's ratings of these works yet.")
     figures = contents.human_check.figures
-    if figures["works"] < ENOUGH_WORKS:
-        return ngettext(
+    rated = [criterion for criterion in _fair(figures).values() if criterion["n"]]
+    works = max((criterion["n"] for criterion in rated), default=0)
+    tuned = _("The rubric was written from some of the rated works, so only the others count here.")
+    prefix = f"{tuned} " if figures.get("tuned_on") else ""
+    if works < ENOUGH_WORKS:
+        return prefix + ngettext(
             "People have rated only {n} work, which is too few to say whether this judge agrees with them.",
             "People have rated only {n} works, which is too few to say whether this judge agrees with them.",
-            figures["works"],
+            works,
         )
-    rated = [criterion for criterion in figures["criteria"].values() if criterion["n"]]
     kappas = [criterion["kappa"] for criterion in rated if criterion["kappa"] is not None]
-    return _(
+    return prefix + _(
         "People rated {works:,} works. The judge agrees with them beyond chance on {part} of {whole} rated"
         " criteria. Its median agreement is {kappa}, where 0 is chance and 1 is perfect.",
-        works=figures["works"],
+        works=works if prefix else figures["works"],
         part=sum(map(_beyond_chance, rated)),
         whole=len(rated),
         kappa=_kappa(median(kappas) if kappas else None),
@@ -48,9 +55,21 @@ def section(contents: Contents) -> Markup:
         _("Can the judge be trusted?"),
         standing(contents),
         _agreement(contents, check) if check else caution,
+        *(_people(contents, name, figures) for name, figures in (check.estimates if check else ())),
         health.block(contents),
         name="trust",
     )
+
+
+def _fair(figures: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """The figures that may earn a tick: not those of works that the rubric was written from."""
+    return dict(figures["held_out" if figures.get("tuned_on") else "criteria"])
+
+
+def _people(contents: Contents, run_name: str, figures: dict[str, Any]) -> Markup | None:
+    if not (estimates := people_table(figures, contents.evaluation.rubric)):
+        return None
+    return parts.block(_("What people would have said") + f" · {run_name}", text.estimate_method(), estimates)
 
 
 def _beyond_chance(criterion: dict[str, Any]) -> bool:
@@ -60,7 +79,7 @@ def _beyond_chance(criterion: dict[str, Any]) -> bool:
 
 
 def _kappa(value: float | None) -> str:
-    return "–" if value is None else signed(value).removeprefix("+")
+    return "–" if value is None else text.places(value)
 
 
 def _agreement(contents: Contents, check: HumanCheck) -> Markup:
@@ -68,32 +87,44 @@ def _agreement(contents: Contents, check: HumanCheck) -> Markup:
     rated = {name: criterion for name, criterion in figures["criteria"].items() if criterion["n"]}
     held = figures["held_out"]
 
-    def kappa(criterion: dict[str, Any] | None) -> str:
-        return _kappa(criterion["kappa"] if criterion else None)
+    fair, label = _fair(figures), partial(label_of, rubric)
+
+    def kappa(name: str, criterion: dict[str, Any] | None) -> Markup:
+        if criterion is not None and criterion is fair.get(name) and _beyond_chance(criterion):
+            return tag("b", "✓ ", _kappa(criterion["kappa"]))
+        return join([_kappa(criterion["kappa"] if criterion else None)])
 
     def share(value: float | None) -> str:
         return "–" if value is None else f"{value:.0%}"
 
-    header = ["", "n", _("Same score"), _("Within one"), _("Judge minus people"), _("Agreement")]
+    header = [
+        "",
+        "n",
+        _("Same score"),
+        _("Within one"),
+        _("Judge minus people"),
+        _("Agreement"),
+        _("On held-out works"),
+    ]
     rows = [
         [
-            rubric.label(name),
+            tag("b", label(name)),
             f"{criterion['n']:,}",
             share(criterion["exact"]),
             share(criterion["within_one"]),
-            signed(criterion["bias"]),
-            tag("b", "✓ ", kappa(criterion)) if _beyond_chance(criterion) else kappa(criterion),
-            *([f"{kappa(held.get(name))} (n = {held.get(name, {}).get('n', 0):,})"] if held else []),
+            "–" if criterion["bias"] is None else text.signed(criterion["bias"]),
+            kappa(name, criterion),
+            join([kappa(name, held.get(name)), f" (n = {held.get(name, {}).get('n', 0):,})"]),
         ]
         for name, criterion in rated.items()
     ]
-    unrated = [rubric.label(name) for name in rubric.criteria if name not in rated]
-    reworded = sum(criterion["reworded"] for criterion in rated.values())
+    width = len(header) if held else len(header) - 1
+    unrated = [label(name) for name in rubric.criteria if name not in figures["criteria"]]
     audits = sum(map(Counter, figures["audits"].values()), Counter[str]())
     return parts.block(
         _("Against people's ratings"),
         check.origin,
-        table(header + [_("On held-out works")] * bool(held), rows, "changes"),
+        figure_table(header[:width], [row[:width] for row in rows]),
         parts.bullets(
             _(
                 "Raters: {raters:,}. Ratings: {ratings:,}.",
@@ -103,7 +134,7 @@ def _agreement(contents: Contents, check: HumanCheck) -> Markup:
             _("Agreement is Cohen's kappa: 0 is chance and 1 is perfect. ✓ marks agreement beyond chance."),
             held and _("Held-out works are kept out of tuning, so they are the fairer test."),
             unrated and _("Nobody has rated: {criteria}.", criteria=listed(unrated)),
-            reworded and _("Ratings given under another wording of their criterion: {n:,}.", n=reworded),
+            *text.caveats(figures, label),
             audits
             and _(
                 "Rationales that people read and found sound: {part:,} of {whole:,}.",
