@@ -3,11 +3,15 @@
 import gc
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
+
+_exempt = ContextVar("exempt", default=False)
 
 
 def home() -> Path:
@@ -50,8 +54,18 @@ def read_only() -> bool:
 
 def require_writable() -> None:
     """Called before every write and every model call."""
-    if read_only():
+    if read_only() and not _exempt.get():
         raise SansoError(_("Sanso is in read-only mode: it writes nothing and calls no model."))
+
+
+@contextmanager
+def despite_read_only() -> Iterator[None]:
+    """Only for putting the sample into an empty embedded store, which is part of creating it."""
+    token = _exempt.set(True)
+    try:
+        yield
+    finally:
+        _exempt.reset(token)
 
 
 def prepare_process() -> None:

@@ -8,7 +8,7 @@ from sanso.domain.expectations import Expectation
 from sanso.domain.runs import Notes, Run
 from sanso.store import Store, registry
 from sanso.store.evaluations import write_evaluation
-from sanso.store.runs import ensure_experiment, get_run, has_experiment, list_runs, set_notes
+from sanso.store.runs import ensure_experiment, get_run, has_experiment, list_experiments, list_runs, set_notes
 from sanso.store.traces import read_works
 from sanso.store.writer import write_works
 from sanso.workflows.annotations import Annotations
@@ -26,14 +26,20 @@ def install_once(store: Store) -> None:
     """Only ever into the embedded store, and not again after the user has deleted it there."""
     marker = settings.home() / "sample-installed"
     with _lock:
-        if not store.is_embedded or settings.read_only():
+        if not store.is_embedded:
             return
         if marker.exists() and has_experiment(store, NAMES["en"][0]):
             return
+        if settings.read_only() and _holds_other_runs(store):
+            return
         for language in reversed(LANGUAGES):
-            with speaking(language):
+            with speaking(language), settings.despite_read_only():
                 _install(store, Sample(language))
         marker.touch(0o600)
+
+
+def _holds_other_runs(store: Store) -> bool:
+    return any(not run.is_sample for found in list_experiments(store) for run in list_runs(store, found))
 
 
 def _install(store: Store, sample: Sample) -> None:
