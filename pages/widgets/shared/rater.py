@@ -19,7 +19,10 @@ def current() -> str:
     """Empty until they have said. The browser's last name is only offered: someone else may be using it."""
     if name := str(st.session_state.get("rater", "")):
         cookie = f"{_COOKIE}={quote(name, safe='')}; max-age={_YEAR}; path=/; samesite=strict"
-        st.html(f'<i class="unseen"></i><script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True)
+        st.html(
+            f'<i class="unseen"></i><script>document.cookie = "{cookie}"</script>',
+            unsafe_allow_javascript=True,
+        )
     return signed_in() or name
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.widgets.shared import controls, data, jobs, model_picker, state
+from pages.widgets.shared import actions, controls, data, jobs, model_picker, state
 from pages.widgets.shared.notices import md
 from sanso.base import i18n, settings
 from sanso.base.errors import redact
@@ -47,14 +47,8 @@ def _footer() -> None:
     with st.container(horizontal=True, gap="small"):
         # The environment's credentials are for its own address, and must not follow a typed one.
         if not (settings.tracking_uri() or settings.read_only()):
-            st.button(
-                _("Connect"),
-                icon=":material/cable:",
-                size="small",
-                on_click=controls.open_dialog,
-                args=["connect"],
-            )
-        st.button(_("Refresh"), icon=":material/refresh:", size="small", on_click=data.reread_everything)
+            controls.opener(_("Connect"), "connect", icon=":material/cable:", size="small")
+        actions.button(_("Refresh"), data.reread_everything, icon=":material/refresh:", size="small")
     controls.bound(
         st.segmented_control,
         "Language",
@@ -69,14 +63,12 @@ def _footer() -> None:
 
 
 def _connect() -> None:
-    with st.form("connect-form", border=False):
-        address = st.text_input(
-            _("Address"), state.typed_address() or "", placeholder="http://localhost:5000"
-        )
-        st.caption(_("A server, a database URI or an SQLite file. The sample is never written there."))
-        if st.form_submit_button(_("Connect"), type="primary"):
-            state.switch_store(typed_uri(address))
-            controls.close_dialog()
-    if state.typed_address() and st.button(_("Back to the embedded store")):
-        state.switch_store(None)
+    def switch(uri: str | None) -> None:
+        state.switch_store(uri)
         controls.close_dialog()
+
+    address = st.text_input(_("Address"), state.typed_address() or "", placeholder="http://localhost:5000")
+    st.caption(_("A server, a database URI or an SQLite file. The sample is never written there."))
+    actions.submit(_("Connect"), lambda: switch(typed_uri(address)), key="connect-to")
+    if state.typed_address():
+        actions.button(_("Back to the embedded store"), lambda: switch(None))

@@ -2,7 +2,7 @@
 function build(parent) {
   const root = parent.appendChild(document.createElement("div"));
   root.className = "sanso textbox";
-  root.innerHTML = '<header><b></b><button type="button" class="action"></button></header><textarea></textarea>';
+  root.innerHTML = '<header><b></b><small></small><button type="button" class="action"></button></header><textarea></textarea>';
   const box = root.querySelector("textarea");
   root.agreed = ""; // what the page is known to have, or has been sent
   root.commit = () => {
@@ -44,6 +44,7 @@ export default function ({ data, parentElement }) {
   root.data = data;
   root.querySelector("b").textContent = root.querySelector("textarea").ariaLabel = data.label;
   Object.assign(root.querySelector("button"), { textContent: data.export, hidden: !data.file });
+  root.querySelector("small").textContent = data.hint;
   follow(root, data);
   return root.commit;
 }

@@ -20,4 +20,5 @@ def draw(label: str, value: str, on_commit: Callable[[str, str], object], on: ob
     """
     token = actions.offer(lambda sent: on_commit(sent["text"], sent["was"]), "text", on)
     data = {"label": label, "value": value, "token": token, "receipt": actions.receipt()}
-    _textbox(key=f"textbox-{token}", data=data | {"file": file, "export": _("Export")})
+    data |= {"file": file, "export": _("Export"), "hint": "" if file else _("Ctrl+Enter commits")}
+    _textbox(key=f"textbox-{token}", data=data)

@@ -28,9 +28,10 @@ def _step_button(tune: TuneState, label: str, icon: str, to: Callable[[History],
             tune.stop()
 
     # Greyed, but never disabled: the click may follow an edit that the page does not show yet.
-    shown = f":material/{icon}: {label}"
-    shown = shown if to(tune.history) else f":gray[{shown}]"
-    actions.button(shown, go, on=tune.draft.key, counts=True, key=icon, type="tertiary")
+    shown = label if to(tune.history) else f":gray[{label}]"
+    actions.button(
+        shown, go, on=tune.draft.key, counts=True, key=icon, icon=f":material/{icon}:", type="tertiary"
+    )
 
 
 def draw(tune: TuneState) -> None:

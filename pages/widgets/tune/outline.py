@@ -47,4 +47,4 @@ def _scored(tune: TuneState, start: Start) -> tuple[Results, Collection[str]] | 
 def _origin(start: Start) -> str:
     if start.origin == "run":
         return _("started from the rubric of {run}", run=start.name)
-    return _("started from the preset {name}", name=start.name) if start.origin == "preset" else ""
+    return _("started from a preset") if start.origin == "preset" else ""

@@ -13,8 +13,8 @@ from pages.widgets.tune import references
 from pages.widgets.tune.tune_state import TuneState
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _, ngettext
-from sanso.workflows.preview import Preview, RunningBatch, cache_problem, let_leave
-from sanso.workflows.spending import Budget, saved_cap, spending, usage_text
+from sanso.workflows.preview import Preview, let_leave
+from sanso.workflows.spending import Budget, RunningBatch, cache, spending, usage_text
 
 _TICK = 0.2
 _SHORTEST_REDRAW_GAP = 1.0
@@ -37,7 +37,7 @@ def start_if_wanted(tune: TuneState) -> None:
         tune.stop()
         return
     try:
-        with spending(Budget(saved_cap(), resumable=True)):
+        with spending(Budget(resumable=True)):
             tune.start(preview)
             references.follow(tune)
     except SansoError as error:
@@ -76,7 +76,7 @@ def status(tune: TuneState) -> None:
                 )
             )
         st.caption(md(" · ".join(facts) or _("Every score is already paid for.")))
-    if cause := cache_problem():
+    if cause := cache().problem:
         st.warning(md(_("Verdicts are in memory only, as the cache cannot be written: {cause}", cause=cause)))
 
 

@@ -17,8 +17,9 @@ from sanso.workflows import preview
 from sanso.workflows.drafting import Draft, History, Step
 from sanso.workflows.jobs import JOBS, Job
 from sanso.workflows.models import Provider
-from sanso.workflows.preview import Preview, RunningBatch
+from sanso.workflows.preview import Preview
 from sanso.workflows.preview_works import preview_works
+from sanso.workflows.spending import RunningBatch
 from sanso.workflows.works import Source
 
 KEPT_PREVIEWS = 4
@@ -89,7 +90,7 @@ class TuneState:
 
     def follow_with(self, work: Callable[[Progress], None]) -> None:
         """Work that belongs to the latest preview, and stops with it."""
-        JOBS.start("", work, slot=("follow-up", self._owner), listed=False)
+        JOBS.start("", work, slot=("follow-up", self._owner))
 
     def stop(self) -> None:
         preview.stop(self._owner)

@@ -8,7 +8,14 @@ from sanso.domain.expectations import Expectation
 from sanso.domain.runs import Notes, Run
 from sanso.store import Store, registry
 from sanso.store.evaluations import write_evaluation
-from sanso.store.runs import ensure_experiment, get_run, has_experiment, list_experiments, list_runs, set_notes
+from sanso.store.runs import (
+    ensure_experiment,
+    get_run,
+    has_experiment,
+    list_experiments,
+    list_runs,
+    set_notes,
+)
 from sanso.store.traces import read_works
 from sanso.store.writer import write_works
 from sanso.workflows.annotations import Annotations
