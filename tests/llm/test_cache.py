@@ -6,9 +6,12 @@ import pytest
 from sanso.domain.usage import Usage
 from sanso.llm.cache import Cache
 from sanso.llm.request import Reply
+from sanso.llm.runner import runner
+from tests.support.calls import start, verdicts
 
 REPLIES = {
-    f"k{i}": Reply(f'{{"rationale": "{"猫" * 99} {i}", "score": 4}}', Usage(i, 2, 3, 4)) for i in range(80)
+    f"k{i}": Reply(f'{{"rationale": "{"猫" * 99} {i}", "score": 4}}', Usage(i, 2, 3, 4, i % 2))
+    for i in range(80)
 }
 
 
@@ -88,3 +91,32 @@ def test_a_newer_release_s_cache_is_left_alone(home):
     assert Cache(home).get(REPLIES) == {}
     with closing(sqlite3.connect(newer)) as connection:
         assert connection.execute("SELECT count(*) FROM checked_replies").fetchone() == (80,)
+
+
+def test_the_oldest_replies_go_at_the_bound(home, monkeypatch):
+    monkeypatch.setenv("SANSO_CACHE_MB", "1")
+    cache = Cache(home)
+    for number in range(3001):
+        cache.put(str(number), Reply("x" * 900))
+    assert list(Cache(home).get(["0", "2000", "2500", "3000"])) == ["2500", "3000"]
+    assert 0.8 <= cache.size().megabytes <= 1
+
+
+def test_clearing_leaves_no_text_on_disk_or_in_another_process(home, cli, monkeypatch):
+    other = Cache(home)
+    other.put("k", Reply("a private rationale"))
+    assert cli("cache").json["replies"] == 1
+    with monkeypatch.context() as patch:
+        patch.setenv("SANSO_READ_ONLY", "1")
+        assert "read-only" in cli("cache", "--clear").error
+    assert cli("cache", "--clear").json["replies"] == 0
+    assert other.get(["k"]) == {}
+    assert not any(b"private" in file.read_bytes() for file in home.glob("cache*"))
+
+
+def test_a_cached_reply_whose_score_was_a_draft_is_asked_again(provider):
+    plan, job = start()
+    assert job.wait(30)
+    runner().cache.put(*plan.requests, Reply('[THINK]{"score": 1}[/THINK]A four.'))
+    assert verdicts()[0].value != 1
+    assert len(provider.calls) == 2

@@ -13,14 +13,16 @@ from sanso.domain.judge import Judge
 from sanso.domain.rubric import preset
 from sanso.domain.usage import Usage
 from sanso.judging.plan import Plan
-from sanso.llm import prices
+from sanso.llm import flights, prices
 from sanso.llm.batch import Batch
 from sanso.llm.budget import Budget, CapReached, spending
 from sanso.llm.prices import Price
 from sanso.llm.runner import runner
 from sanso.store.runs import list_runs
+from sanso.workflows.browsing import open_evaluation
 from sanso.workflows.models import open_provider
-from tests.support.provider import completion
+from tests.support.calls import start
+from tests.support.provider import completion, hang
 from tests.support.works import import_run, make_works
 
 JUDGE = ["--rubric", "support-en", "--model", "openai:/m"]
@@ -181,3 +183,115 @@ def test_a_damaged_file_does_not_lift_the_cap(model, home, provider):
 def test_small_amounts_never_read_as_free():
     shown = [prices.dollars(amount) for amount in (0, 0.000042, 0.05, 0.0999, 1234.5)]
     assert shown == ["$0.00", "$0.000042", "$0.05", "$0.10", "$1,234.50"]
+
+
+def answering(provider, **usage):
+    provider.script = lambda call: completion(call.answer()) | {"usage": usage}
+
+
+@pytest.mark.parametrize(
+    ("usage", "dollars_per_million"),
+    [
+        ({"total_tokens": 4100, "completion_tokens_details": {"reasoning_tokens": 3000}}, 2000 + 3100 * 8),
+        ({"total_tokens": 4100}, 2000 + 3100 * 8),
+        ({"completion_tokens_details": {"reasoning_tokens": 3000}}, 2000 + 3100 * 8),
+        ({"total_tokens": 1100, "completion_tokens_details": {"reasoning_tokens": 60}}, 2000 + 100 * 8),
+        ({"prompt_tokens_details": {"cache_write_tokens": 800}}, 400 + 800 * 2.5 + 100 * 8),
+        ({"cache_creation_input_tokens": 800}, 400 + 800 * 2.5 + 100 * 8),
+    ],
+)
+def test_all_that_is_billed_is_counted(model, provider, usage, dollars_per_million):
+    prices.set_price(model, Price(2, 8))
+    answering(provider, prompt_tokens=1000, completion_tokens=100, **usage)
+    _plan, job = start()
+    assert job.wait(30)
+    assert job.cost == pytest.approx(dollars_per_million / 1e6)
+
+
+def test_a_response_with_no_reply_is_paid_for(model, provider):
+    provider.script = lambda call: completion("") | {"choices": []}
+    _plan, job = start()
+    assert job.wait(30)
+    assert (job.errors, job.calls, job.cost) == (1, 3, pytest.approx(0.03))
+
+
+def test_a_call_that_timed_out_counts_at_its_estimate(model, provider, monkeypatch):
+    monkeypatch.setattr(flights, "ANSWER_SECONDS", 0.2)
+    provider.script = hang
+    with spending(budget := Budget(0.25)):
+        _plan, job = start()
+    assert job.wait(30)
+    assert (type(job.stopped), job.calls, budget.summary) == (CapReached, 0, "cost: about $0.30")
+
+
+def test_a_cap_holds_against_long_replies_and_still_lets_calls_go_together(model, provider):
+    prices.set_price(model, Price(2, 8))
+    answering(provider, prompt_tokens=200, completion_tokens=4000)
+    provider.delay = 0.1
+    for _again in range(2):
+        with spending(Budget(0.5)):
+            _plan, job = start(300)
+        assert job.wait(30)
+        assert len(provider.take()) == 16  # $0.0324 each
+    assert provider.most_in_flight > 3
+
+
+def test_a_generous_cap_holds_nothing_back(model, provider):
+    prices.set_price(model, Price(2, 8))
+    provider.script = hang
+    with spending(Budget(100)):
+        _plan, job = start(20)
+    until(lambda: provider.in_flight == 20)
+    job.abandon()
+
+
+@pytest.mark.parametrize("saved", ["cap", "price"])
+def test_a_cap_or_price_saved_during_a_job_applies_to_it(model, provider, saved):
+    provider.delay = 0.05
+    prices.save_cap(None if saved == "cap" else 50)
+    _plan, job = start(300, concurrency=2)
+    until(lambda: job.calls > 2)
+    if saved == "cap":
+        prices.save_cap(0.02)
+    else:
+        prices.set_price(model, CENT_A_CALL.times(10_000))
+    assert job.wait(30)
+    assert isinstance(job.stopped, CapReached)
+    assert job.cost == pytest.approx(job.calls * (0.01 if saved == "cap" else 100))
+
+
+def test_the_command_says_what_it_will_cost_first(model, cli):
+    run = import_run("e", 1)
+    first = cli("judge", run.id, *JUDGE).error
+    assert (
+        first.index("openai:/m: 10 calls, about") < first.index("(cost: about $1.50)") < first.index("Works")
+    )
+    assert "about" not in cli("judge", run.id, *JUDGE).error
+
+
+def test_a_service_tier_changes_the_price():
+    model = SimpleNamespace(model="gateway:/m", identity=ModelIdentity("openai/gpt-5"))
+    flex = {"service_tier": "flex"}
+    assert prices.price_of(model, flex) == prices.price_of(model).times(0.5)
+    prices.set_price(model, Price(1, 8))
+    assert prices.price_of(model, flex) == Price(0.5, 4)
+
+
+def test_a_service_tier_does_not_change_the_judge(store, provider):
+    run, more = (api.import_works(make_works(n), experiment="e", name="n") for n in (1, 2))
+    first = api.judge(run.id, rubric="support-en", model="openai:/m")
+    api.freeze(first.run_id, name="strict")
+    provider.take()
+    flex = api.judge(more.id, rubric="strict", parameters={"service_tier": "flex"})
+    assert (flex.cached, flex.calls) == (10, 10)
+    assert {call.body["service_tier"] for call in provider.calls} == {"flex"}
+    judges = [open_evaluation(store, done.run_id).judge for done in (first, flex)]
+    assert judges[0].is_same_as(judges[1])
+
+
+def test_saved_concurrency_holds_across_jobs(model, provider):
+    prices.save_concurrency(model, 3)
+    provider.delay = 0.05
+    jobs = [start(make_works(9, salt))[1] for salt in "ab"]
+    assert all(job.wait(30) for job in jobs)
+    assert provider.most_in_flight <= 3

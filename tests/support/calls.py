@@ -17,11 +17,16 @@ def rubric_of(count=1):
     return Rubric.from_data({"quality": {"criteria": {f"c{i}": f"Question {i}" for i in range(count)}}})
 
 
+def plan_for(provider, works=1, criteria=1, parameters=None):
+    """`works` is a list or a count."""
+    judge = Judge(rubric_of(criteria), provider.model, parameters=parameters or {})
+    return Plan(judge, make_works(works) if isinstance(works, int) else works, provider.identity)
+
+
 def start(works=1, criteria=1, model="openai:/m", store=None, parameters=None, concurrency=None):
-    """The plan and its running job. `works` is a list or a count."""
+    """The plan and its running job."""
     provider = open_provider(model, store)
-    judge = Judge(rubric_of(criteria), model, parameters=parameters or {})
-    plan = Plan(judge, make_works(works) if isinstance(works, int) else works, provider.identity)
+    plan = plan_for(provider, works, criteria, parameters)
     return plan, runner().submit(provider, plan.requests, concurrency=concurrency)
 
 

@@ -31,12 +31,22 @@ def refusal(status, message, code=None, headers=None):
     return web.json_response({"error": {"message": message, "code": code}}, status=status, headers=headers)
 
 
+async def hang(call):
+    """Until the caller gives up."""
+    while not call.transport.is_closing():
+        await asyncio.sleep(0.05)
+
+
+def text_of(content):
+    return "".join(part.get("text", "") for part in content) if isinstance(content, list) else str(content)
+
+
 class Call:
     """One received request."""
 
     def __init__(self, body, request):
         self.body, self.headers, self.transport = body, dict(request.headers), request.transport
-        self.prompt = "\n\n".join(str(message.get("content")) for message in body.get("messages", []))
+        self.prompt = "\n\n".join(text_of(message.get("content")) for message in body.get("messages", []))
         criterion = re.findall(r"^# (?:Criterion|評価項目): (.*)$", self.prompt, re.MULTILINE)
         text = re.search(r"<(text-\w+)>\n(.*)\n</\1>", self.prompt, re.DOTALL)
         self.criterion, self.text = criterion[-1] if criterion else None, text[2] if text else ""

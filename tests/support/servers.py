@@ -87,15 +87,19 @@ def dashboard(home, command=None, port=None, **settings):
     )
 
 
-def add_endpoint(store, name, provider_url, model="scripted"):
+def add_model(store, name, provider_url, model="scripted", vendor="openai"):
+    backend = store.tracing.store
+    secret = backend.create_gateway_secret(
+        f"{name}-key", {"api_key": "upstream-key"}, vendor, {"api_base": provider_url}
+    )
+    return backend.create_gateway_model_definition(f"{name}-model", secret.secret_id, vendor, model)
+
+
+def add_endpoint(store, name, provider_url, model="scripted", vendor="openai"):
     """A gateway endpoint in front of a provider."""
     from mlflow.entities import GatewayEndpointModelConfig, GatewayModelLinkageType
 
-    backend = store.tracing.store
-    secret = backend.create_gateway_secret(
-        f"{name}-key", {"api_key": "upstream-key"}, "openai", {"api_base": provider_url}
-    )
-    definition = backend.create_gateway_model_definition(f"{name}-model", secret.secret_id, "openai", model)
+    definition = add_model(store, name, provider_url, model, vendor)
     config = GatewayEndpointModelConfig(definition.model_definition_id, GatewayModelLinkageType.PRIMARY)
-    backend.create_gateway_endpoint(name, [config], usage_tracking=False)
+    store.tracing.store.create_gateway_endpoint(name, [config], usage_tracking=False)
     return definition

@@ -33,6 +33,8 @@ class Gate:
         self.capacity = math.inf
         self.flights = Flights()
         self.last_answer = 0.0
+        self.fallback_answers = 0
+        """Since the model itself last answered, or a batch began."""
         self._batches: list[RunningBatch] = []
         self._waiting: list[_Turn] = []
         self._inside = 0
@@ -50,6 +52,7 @@ class Gate:
     def open_for(self, batch: RunningBatch) -> None:
         """Watch over its calls until it is idle."""
         self._batches.append(batch)
+        self.fallback_answers = 0
         if not self._ticking:
             self._tick()
 
@@ -66,7 +69,7 @@ class Gate:
 
     def answered(self, flight: Flight) -> None:
         self.flights.answered(flight)
-        self.last_answer = time.monotonic()
+        self.last_answer, self.fallback_answers = time.monotonic(), 0
         if self._tried_above == 0:
             self._vain_tries = 0
 

@@ -26,6 +26,7 @@ ATTEMPTS = {
 PATIENCE = 120.0
 """Seconds for which a provider may refuse every call. Per-minute limits have reset by then."""
 HOPELESS_ERRORS = 30
+HOPELESS_FALLBACKS = 10
 _SLOW_DOWN = (Trouble.BUSY, Trouble.MAYBE_BUSY, Trouble.OTHER_MODEL)
 _PAUSE_FIRST = (Trouble.TRANSIENT, Trouble.UNREACHABLE, Trouble.MAYBE_BUSY, Trouble.OTHER_MODEL)
 _FLEX_PATIENCE = 3
@@ -119,7 +120,9 @@ class Caller:
                 account.guess(request)
             elif error.usage is not None:
                 account.charge(request, error.usage)
-                if error.trouble is not Trouble.OTHER_MODEL:
+                if error.trouble is Trouble.OTHER_MODEL:
+                    self.gate.fallback_answers += 1
+                else:
                     self.gate.answered(flight)
             raise
         account.charge(request, reply.usage)
@@ -141,7 +144,7 @@ class Caller:
             case Trouble.BUSY | Trouble.MAYBE_BUSY:
                 return not gate.flights and time.monotonic() - max(began, gate.last_answer) > PATIENCE
             case Trouble.OTHER_MODEL:
-                return gate.is_shut
+                return gate.fallback_answers >= HOPELESS_FALLBACKS
             case Trouble.UNREACHABLE:
                 return exhausted and silent
             case Trouble.TRANSIENT:

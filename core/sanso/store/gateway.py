@@ -48,7 +48,7 @@ class Endpoint:
         return {name: str(value) for name, value in request.prepare().headers.items()}
 
     def has_credentials(self) -> bool:
-        return not {name.lower() for name in self.headers(self.address, b"")} <= _NO_SECRET
+        return not {name.lower() for name in self.headers(self.address, b"{}")} <= _NO_SECRET
 
     def tls(self) -> ssl.SSLContext | bool:
         """The trust and the client certificate that MLflow itself gets."""

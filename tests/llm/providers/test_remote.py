@@ -1,6 +1,5 @@
 """What a server's responses come to, directly and through MLflow's gateway."""
 
-import asyncio
 import time
 
 import pytest
@@ -8,9 +7,11 @@ from aiohttp import web
 
 from sanso.base.errors import SansoError
 from sanso.llm import flights
+from sanso.llm.providers import Trouble
+from sanso.llm.providers.errors import read_error
 from sanso.workflows.models import open_provider
 from tests.support.calls import start, verdicts
-from tests.support.provider import completion, refusal
+from tests.support.provider import completion, hang, refusal
 from tests.support.servers import free_port
 
 GOOD = '{"score": 4}'
@@ -105,6 +106,9 @@ def test_an_html_page_behind_the_gateway_is_an_error(provider, server_store):
         (400, "Invalid model: x", "The server does not know this model or address."),
         (429, "You exceeded your current quota", "The account's quota is used up."),
         (429, "Budget limit exceeded. Limit: $5", "The account's quota is used up."),
+        (400, "You have reached your specified API usage limits.", "The account's quota is used up."),
+        (429, "Quota exceeded for metric: requests_per_day. Please retry in 9s", "quota is used up."),
+        (429, "Too many tokens per day, please wait before trying again.", "quota is used up."),
         (402, "Pay up", "The account's quota is used up."),
         (400, "Unsupported value: 'temperature' does not support 0", "rejects the parameter temperature."),
         (400, "Unsupported parameter: 'max_tokens'", "rejects the parameter max_tokens."),
@@ -125,8 +129,16 @@ def test_no_parameter_is_sent_unless_the_user_set_it(provider):
     assert set(provider.calls[0].body) == {"model", "messages", "response_format"}
 
 
-def test_a_model_that_rejects_the_schema_is_asked_without_it(provider, route):
-    rejection = "'response_format' of type 'json_schema' is not supported with this model"
+@pytest.mark.parametrize(
+    "rejection",
+    [
+        "'response_format' of type 'json_schema' is not supported with this model",
+        "'claude-3-haiku-20240307' does not support output format.",
+        "output_config.format: Extra inputs are not permitted",
+        "JSON mode is not enabled for models/gemma-3-27b-it",
+    ],
+)
+def test_a_model_that_rejects_the_schema_is_asked_without_it(provider, route, rejection):
     provider.script = lambda call: refusal(400, rejection) if "response_format" in call.body else GOOD
     assert [verdict.value for verdict in verdicts(3, concurrency=1, **route)] == [4, 4, 4]
     assert ["response_format" in call.body for call in provider.calls] == [True, False, False, False]
@@ -138,12 +150,38 @@ def test_an_error_that_echoes_the_request_does_not_turn_the_schema_off(provider)
     assert "response_format" in provider.calls[-1].body
 
 
+def test_an_answer_filed_as_reasoning_is_found(provider, route):
+    provider.script = lambda call: (
+        completion(None, reasoning_content=GOOD) if "response_format" in call.body else GOOD
+    )
+    assert [verdict.value for verdict in verdicts(3, concurrency=1, **route)] == [4, 4, 4]
+    # The gateway drops the field, so there it takes a call without the schema.
+    assert len(provider.calls) == (5 if route else 3)
+
+
+def test_a_draft_in_the_reasoning_is_no_answer(provider):
+    provider.script = lambda call: completion("", reasoning=f"Perhaps {GOOD}. Let me think.")
+    assert verdicts()[0].rationale == "The reply is empty."
+
+
+@pytest.mark.parametrize(
+    ("status", "said", "wait"),
+    [
+        (429, "You exceeded your current quota. Please retry in 20.5s.", 20.5),
+        (429, "You exceeded your current quota: https://ai.google.dev/gemini-api/docs/rate-limits", 0),
+        (429, "Rate limit reached on tokens per min (TPM). Please try again in 250ms.", 0.25),
+        (429, "Too many tokens, please wait before trying again.", 0),
+        (400, "ThrottlingException: Too many tokens", 0),
+        (529, "Overloaded", 0),
+    ],
+)
+def test_throttling_is_told_from_a_spent_quota(status, said, wait):
+    error = read_error(status, said, "", {})
+    assert (error.trouble, error.wait) == (Trouble.BUSY, wait)
+
+
 def drop(call):
     call.transport.abort()
-
-
-async def hang(call):
-    await asyncio.sleep(0.5)
 
 
 @pytest.mark.parametrize(
