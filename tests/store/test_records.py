@@ -70,12 +70,19 @@ def test_traces_and_every_kind_of_assessment(any_store, experiment):
     found = [record for page in reader.in_run(writer.run) for record in page]
     assert [record.trace_id for record in found] == ids
     assert sorted(ids) == sorted([linked, *own])
-    by_id, roots = {r.trace_id: r for r in reader.by_id([*ids, "tr-gone"])}, reader.root_spans(ids)
+    by_id, roots = (
+        {r.trace_id: r for r in reader.by_id([*ids, "tr-gone"])},
+        {key: spans[0] for key, spans in reader.spans(found)},
+    )
     for trace, record in zip(traces, found, strict=True):
         info, root = trace.info, roots[record.trace_id]
         assert (root.inputs, root.outputs) == (trace.data.spans[0].inputs, trace.data.spans[0].outputs)
         for read in record, by_id.pop(record.trace_id):
-            assert (read.state, read.request_preview) == (info.state, info.request_preview)
+            assert (read.state, read.time_ms, read.request_preview) == (
+                info.state,
+                info.request_time,
+                info.request_preview,
+            )
             assert read.trace_metadata == info.trace_metadata
             assert read.tags | {"mlflow.traceName": info.tags["mlflow.traceName"]} == info.tags
             assert sorted(read.assessments) == sorted(map(as_record, info.assessments))

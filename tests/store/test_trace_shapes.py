@@ -7,7 +7,8 @@ import pytest
 
 from sanso.base.errors import SansoError
 from sanso.domain.works import Work, as_text, default_inputs
-from sanso.store import connect, shapes
+from sanso.store import connect, picking, shapes
+from sanso.store.replies import text_of
 from sanso.store.runs import get_run, set_notes
 from sanso.store.traces import RunContents, Unusable, read_works
 from tests.support.chat_app import PICTURE, SYSTEM, run_app
@@ -85,7 +86,7 @@ def test_picked_fields(traced):
     store = connect(traced.uri)
     contents = read_works(store, get_run(store, traced.run_id))
     text, inputs = ("outputs", "draft", "body"), [("inputs", "job", "topic"), ("inputs", "job", "turns")]
-    assert {text, *inputs} <= dict(shapes.leaves(contents.example)).keys()
+    assert {text, *inputs} <= dict(picking.leaves(contents.example)).keys()
     with pytest.raises(SansoError, match="Pick the fields"):
         RunContents(contents.run, [], contents.unusable).require_known_shape()
 
@@ -191,4 +192,4 @@ LITERALS = {
 def test_recorded_payloads(name):
     request, response, inputs, text = LITERALS[name]
     assert seen(Work("w", "", shapes.inputs_of(request, response))) == inputs
-    assert shapes.text_of(response) == text
+    assert text_of(response) == text

@@ -11,12 +11,12 @@ from cachetools import cached
 from sanso.base.i18n import _, ngettext
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.judge import Judge, context_of
-from sanso.domain.pairing import Pair, version_fields
+from sanso.domain.pairing import Pair, asked_in, version_fields
 from sanso.domain.parameters import deciding
 from sanso.domain.rubric import Rubric
 from sanso.domain.rubric.diff import changes
 from sanso.domain.rubric.edits import set_value
-from sanso.domain.works import Work, as_text, counted
+from sanso.domain.works import HISTORY, Work, as_text, counted
 
 
 class Difference(NamedTuple):
@@ -109,8 +109,9 @@ def _seen_in(evaluation: Evaluation) -> dict[str, dict[str, str]]:
     def seen(work: Work) -> dict[str, str]:
         if evaluation.origin == "imported":  # nobody knows what another tool saw
             return {}
+        in_session = "messages" if work.is_evidence(HISTORY) else None  # its earlier replies are evidence too
         return {
-            name: value.replace("\r\n", "\n").strip()
+            name: (asked_in(work, name) if name == in_session else value).replace("\r\n", "\n").strip()
             for name, value in seen_by(evaluation.judge, work).items()
             if not work.is_evidence(name)
         }

@@ -1,7 +1,7 @@
 """A frozen judge: everything that must stay the same while the generation prompt changes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -22,6 +22,8 @@ class FrozenJudge:
     calibration: Mapping[str, Any] | None
     """How the judge agreed with people's ratings when it was frozen."""
     saved: datetime
+    knows_evidence: bool = True
+    """False for one that was frozen when only a trace's request and response were read."""
 
     @property
     def name(self) -> str:
@@ -50,6 +52,11 @@ class FrozenJudge:
             names=_(", ").join(map(rubric.label, shares)),
             agreement=agreement,
         )
+
+    def view_of(self, work: Work) -> Work:
+        """The work as this judge is to see it."""
+        work = work if self.knows_evidence else work.as_requested()
+        return replace(work, corrections={**work.corrections, **self.context_for(work)})
 
     def context_for(self, work: Work) -> Mapping[str, str]:
         """The values fixed for this very work, or else for its inputs. Empty for a new input."""

@@ -92,6 +92,14 @@ def is_evidence_in(versions: Iterable[Sequence[Work]], name: str) -> bool:
     return any(work.is_evidence(name) for works in versions for work in works)
 
 
+def asked_inputs(work: Work) -> dict[str, Any]:
+    """All that pairing needs. Documents, tool results and a session's replies can be large."""
+    inputs = {name: value for name, value in work.inputs.items() if not work.is_evidence(name)}
+    if work.is_evidence(HISTORY) and (turns := user_turns(work.inputs.get(HISTORY))):
+        inputs[HISTORY] = [{"role": "user", "content": turn} for turn in turns]
+    return inputs
+
+
 def asked_in(work: Work, name: str) -> str:
     """The part of an input that versions have in common: nothing that the application produced."""
     value = work.inputs.get(name)

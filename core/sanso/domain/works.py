@@ -11,7 +11,8 @@ from typing import Any, Literal, NamedTuple, Self, TypeAlias
 # Inputs that say who wrote a text or how, and so would sway a judge. The user can still choose them.
 HIDDEN_BY_DEFAULT = frozenset({
     "author", "generator", "id", "kind", "title", "work_id", "version", "prompt_version",
-    "model", "model_name", "model_id", "parameters", "temperature", "top_p", "max_tokens", "seed",
+    "model", "model_name", "model_id", "modelid", "model_version",
+    "parameters", "temperature", "top_p", "max_tokens", "seed",
     "system", "system_prompt", "system_message", "system_instruction", "system_instructions", "api_key",
 })  # fmt: skip
 
@@ -25,7 +26,7 @@ InputKind: TypeAlias = Literal["evidence", "expectation", "setting"]
 """Of an input that is not simply part of what was asked. A setting says how the text was made."""
 
 _QUESTIONS = ("question", "query", "user_prompt", "user_input", "user_message", "str_or_query_bundle",
-              "contents", "message", "q")  # fmt: skip
+              "user_msg", "contents", "message", "q", "input")  # fmt: skip
 _LABEL_LENGTH = 40
 
 # Without a bar, ruby belongs to the kanji before it and is kana. Other 《…》 is a title or emphasis.

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from sanso.store import shapes
+from sanso.store.replies import text_of
 
 _ROLES = {
     "human": "user",
@@ -33,7 +34,7 @@ def read_chat(cell: Any) -> tuple[str, dict[str, Any]] | None:
     if not replies:
         return None
     earlier = messages[: replies[-1]]
-    return shapes.text_of(messages[replies[-1]]) or "", shapes.inputs_of(earlier) if earlier else {}
+    return text_of(messages[replies[-1]]) or "", shapes.inputs_of(earlier) if earlier else {}
 
 
 def _messages(cell: Any) -> list[dict[str, Any]]:

@@ -2,7 +2,9 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -142,6 +144,17 @@ def pages(search: Callable[..., Any], *args: Any, **kwargs: Any) -> Iterator[lis
 
 def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def in_parallel(call: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
+    """Results in order. Unlike a pool's `map`, it holds only a few that have not been taken yet."""
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        coming: deque[Future[T]] = deque()
+        for item in items:
+            coming.append(pool.submit(call, item))
+            if len(coming) > AT_ONCE:
+                yield coming.popleft().result()
+        yield from (future.result() for future in coming)
 
 
 def _explain(store: Store, error: Exception) -> SansoError:

@@ -111,7 +111,9 @@ def load_frozen(store: Store, reference: str) -> FrozenJudge:
         )
         for row in rows
     ]
-    return FrozenJudge(judge, works, data["baseline"], data["calibration"], first.saved)
+    return FrozenJudge(
+        judge, works, data["baseline"], data["calibration"], first.saved, knows_evidence=data["format"] > 1
+    )
 
 
 def _dataset_name(name: str) -> str:

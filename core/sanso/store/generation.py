@@ -10,8 +10,9 @@ from sanso.base.i18n import _
 from sanso.domain.prompts import Template
 from sanso.domain.runs import Run
 from sanso.domain.works import Work, as_text
-from sanso.store import shapes
+from sanso.store import private, shapes
 from sanso.store.connection import Store, pages, reads
+from sanso.store.records import reader
 
 
 def variables_of(template: Template) -> list[str]:
@@ -48,7 +49,8 @@ def render(template: Template, inputs: Mapping[str, Any]) -> Template:
 @reads
 def recorded_call(store: Store, work: Work) -> dict[str, Any]:
     """The last model call in a work's trace, as `shapes.inputs_of` gives it. Empty if there is none."""
-    spans = sorted(store.tracing.get_trace(work.trace_id).data.spans, key=lambda span: span.start_time_ns)
+    records = reader(store)
+    spans = (span for _id, found in records.spans(records.by_id([work.trace_id])) for span in found)
     calls = [shapes.inputs_of(span.inputs) for span in spans]
     return next((call for call in reversed(calls) if "model" in call and "messages" in call), {})
 
@@ -71,8 +73,7 @@ def dataset_inputs(store: Store, name_or_id: str) -> list[dict[str, Any]]:
     matches = [key for key, name in list_datasets(store).items() if name_or_id in (key, name)]
     if len(matches) != 1:
         raise SansoError(_("MLflow has no single dataset named {name}. Give its id.", name=name_or_id))
-    # A dataset's own `records` would read from the process-wide store.
-    records, _token = store.tracing.store._load_dataset_records(matches[0], max_results=None)
+    records = private.dataset_records(store, matches[0])
     if not records:
         raise SansoError(_("{name} has no rows.", name=name_or_id))
     return [dict(record.inputs) for record in records]

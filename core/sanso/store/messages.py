@@ -2,9 +2,11 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any
 
 from sanso.domain.works import as_text
+from sanso.store.dialects import translated
 
 Turn = dict[str, str]
 
@@ -16,9 +18,27 @@ _MEDIA = {"image": "image", "audio": "audio", "video": "video", "file": "file", 
 _EMBEDDED = re.compile(r"data:(\w+)/[\w.+;=-]+;base64,[\w+/=%-]+|mlflow-attachment://[^\s\"')]+")
 
 
+def decoded(value: Any) -> Any:
+    """OpenTelemetry records messages as JSON in a string."""
+    if isinstance(value, str) and value.startswith("[") and '"parts"' in value:
+        with suppress(ValueError):
+            return messages if are_messages(messages := json.loads(value)) else value
+    return value
+
+
+def usual_form(message: dict[str, Any]) -> dict[str, Any]:
+    forms = translated(message)
+    return dict(forms[-1]) if forms else message
+
+
+def is_reply(value: Any) -> bool:
+    return is_message(value) and _role(usual_form(value)) not in ("user", "system", "tool", "function")
+
+
 def is_message(value: Any) -> bool:
     if not isinstance(value, dict):
         return False
+    value = usual_form(value)
     speaker = "role" in value or str(value.get("type")) in _ROLES
     return speaker and any(key in value for key in ("content", "tool_calls", "function_call", "audio"))
 
@@ -27,27 +47,39 @@ def are_messages(values: Any) -> bool:
     """Responses API items of kinds that are not known here may stand among them."""
     if not isinstance(values, list):
         return False
-    items = list(map(_expanded, values))
+    items = _expanded(values)
     typed = all(is_message(item) or (isinstance(item, dict) and "type" in item) for item in items)
     return typed and any(is_message(item) or _is_tool_item(item) for item in items)
 
 
 def turns_of(messages: list[Any]) -> list[Turn]:
-    items = map(_expanded, messages)
+    items = _expanded(messages)
     return [{"role": _role(item), "content": text} for item in items if (text := content_of(item))]
+
+
+def steps_and_reply(messages: list[Any]) -> tuple[list[Turn], list[Turn]]:
+    """The turns since the user last spoke, split after the last tool result."""
+    turns = turns_of(messages)
+
+    def after_last(*roles: str) -> int:
+        return max((index + 1 for index, turn in enumerate(turns) if turn["role"] in roles), default=0)
+
+    asked, answered = after_last("user", "system"), after_last("user", "system", "tool")
+    return turns[asked:answered], turns[answered:]
 
 
 def content_of(message: dict[str, Any]) -> str:
     """What a message says or does. A model's private reasoning is not part of that."""
     if _is_tool_item(message):
-        return parts_of(message.get("output")) if _role(message) == "tool" else _tool_call(message)
+        return parts_of(message.get("output")) if _role(message) == "tool" else tool_call(message)
     if not is_message(message):
         return ""
+    message = usual_form(message)
     calls = [call for call in message.get("tool_calls") or [message.get("function_call")] if call]
     lines = [
         parts_of(message.get("content") or message.get("refusal")),
         _left_out("audio") if message.get("audio") else "",
-        *map(_tool_call, calls),
+        *map(tool_call, calls),
     ]
     # LangChain records some providers' calls twice: among the content, and beside it.
     return "\n".join(line for index, line in enumerate(lines) if line and not (index and line in lines[0]))
@@ -66,12 +98,15 @@ def without_media(text: str) -> str:
     return _EMBEDDED.sub(name, text)
 
 
-def _expanded(item: Any) -> Any:
-    """LangChain also takes a message as a `(role, content)` pair."""
-    match item:
-        case [str(role), content] if role in _ROLES:
-            return {"role": role, "content": content}
-    return item
+def _expanded(items: list[Any]) -> list[Any]:
+    expanded: list[Any] = []
+    for item in items:
+        match item:
+            case [str(role), content] if role in _ROLES:  # as LangChain takes them
+                expanded.append({"role": role, "content": content})
+            case _:
+                expanded += translated(item)
+    return expanded
 
 
 def _is_tool_item(item: Any) -> bool:
@@ -87,7 +122,7 @@ def _role(message: dict[str, Any]) -> str:
     return _ROLES.get(role, role)
 
 
-def _tool_call(call: Any) -> str:
+def tool_call(call: Any) -> str:
     if not isinstance(call, dict):
         return as_text(call)
     call = call.get("function") or call.get("custom") or call
@@ -104,7 +139,7 @@ def _part(part: Any) -> str:
     if kind in ("thinking", "reasoning", "redacted_thinking"):
         return ""
     if kind == "tool_use" or kind.endswith("_call"):
-        return _tool_call(part)
+        return tool_call(part)
     if medium := _medium(kind):
         return _left_out(medium)
     for key in ("text", "refusal", "content"):

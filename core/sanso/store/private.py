@@ -32,3 +32,8 @@ def judged_fields(trace: Any) -> tuple[Any, Any]:
     from mlflow.genai.utils.trace_utils import resolve_inputs_from_trace, resolve_outputs_from_trace
 
     return resolve_inputs_from_trace(None, trace), resolve_outputs_from_trace(None, trace)
+
+
+def dataset_records(store: "Store", dataset_id: str) -> list[Any]:
+    """A dataset's own `records` would read from the process-wide store."""
+    return list(store.tracing.store._load_dataset_records(dataset_id, max_results=None)[0])

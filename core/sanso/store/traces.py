@@ -2,22 +2,23 @@
 
 import json
 import time
-from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
-
-from mlflow.exceptions import MlflowException
+from typing import Any, NamedTuple
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.base.progress import Progress
-from sanso.domain.runs import Run
-from sanso.domain.works import Work, as_text
-from sanso.store import shapes
+from sanso.domain.runs import PickedFields, Run
+from sanso.domain.works import HISTORY, TOOL_STEPS, Work
 from sanso.store.connection import Store, reads, writes
+from sanso.store.datasets import Expectations
+from sanso.store.feedback import expectations_on, feedback_on
+from sanso.store.readings import KINDS_KEY, Cause, Reading, cause_text, read_copy, read_spans
 from sanso.store.records import Record, reader
 from sanso.store.runs import prompts_in, set_notes
+from sanso.store.sessions import Sessions
 
 CORRECTIONS_TAG = "sanso.context"
 _LONGEST_TAG = 4000
@@ -27,8 +28,12 @@ class Unusable(NamedTuple):
     """A trace that is not a work."""
 
     trace_id: str
-    reason: Literal["failed", "unfinished", "unknown_shape"]
+    reason: Cause
     preview: str
+
+    @property
+    def why(self) -> str:
+        return cause_text(self.reason)
 
 
 @dataclass(eq=False)
@@ -43,8 +48,17 @@ class RunContents:
     def require_known_shape(self) -> None:
         if not self.works and any(trace.reason == "unknown_shape" for trace in self.unusable):
             raise SansoError(
-                _("Sanso cannot tell where the text is in these traces. Pick the fields on the Runs page.")
+                _(
+                    "Sanso cannot tell where the text is in these traces. Pick the fields on the Runs page, "
+                    "or with `sanso fields`."
+                )
             )
+
+    @property
+    def causes(self) -> str:
+        """Why traces are left out, each cause with its count."""
+        counts = Counter(trace.why for trace in self.unusable)
+        return "; ".join(f"{why} ({count:,})" for why, count in counts.most_common())
 
 
 def trace_infos(
@@ -52,7 +66,7 @@ def trace_infos(
 ) -> Iterator[list[Record]]:
     """As `Reader.in_run` gives them, without the traces of a scorer's own calls."""
     for page in reader(store).in_run(run, people_only, first):
-        yield [info for info in page if "mlflow.trace.sourceScorer" not in info.tags]
+        yield [info for info in page if not info.is_a_scorers]
 
 
 def read_into(
@@ -60,24 +74,19 @@ def read_into(
 ) -> Iterator[tuple[Work, Record]]:
     """Fill in `contents`, giving each work with its trace's info on the way."""
     run = contents.run
-    prompts, picked, seen = dict.fromkeys(run.prompts), run.notes.get("fields"), set()
-    for infos in trace_infos(store, run, first=first):
-        recordings = _recordings(store, [info for info in infos if info.state == "OK"])
-        for info in infos:
-            if info.trace_id in seen:  # pages shift while a run is still being written
+    prompts, picked, seen = dict.fromkeys(run.prompts), run.notes.get("fields"), set[str]()
+    sessions, datasets = Sessions(store, run.experiment_id, picked), Expectations(store, run.experiment_id)
+    for page in trace_infos(store, run, first=first):
+        infos = [info for info in page if info.trace_id not in seen]  # pages shift while a run is written
+        seen.update(info.trace_id for info in infos)
+        readings = list(_readings(store, infos, picked, contents))
+        sessions.learn(readings)
+        for info, reading in readings:
+            if reading.text is None:
+                contents.unusable.append(Unusable(info.trace_id, reading.cause, info.request_preview[:200]))
                 continue
-            seen.add(info.trace_id)
-            recorded = recordings.get(info.trace_id)
-            work = _work(info, recorded, picked) if recorded else None
-            if work is None:
-                reason: Any = (
-                    "failed" if info.state == "ERROR" else "unknown_shape" if recorded else "unfinished"
-                )
-                contents.unusable.append(Unusable(info.trace_id, reason, info.request_preview[:200]))
-                contents.example = recorded or contents.example
-                continue
+            work = work_of(info, reading, sessions, datasets)
             contents.works.append(work)
-            contents.example = contents.example or recorded
             prompts.update(dict.fromkeys(prompts_in(info.tags)))
             yield work, info
         if progress:
@@ -86,21 +95,57 @@ def read_into(
 
 
 @reads
-def read_works(store: Store, run: Run, progress: Progress | None = None) -> RunContents:
+def read_works(
+    store: Store, run: Run, progress: Progress | None = None, first: int | None = None
+) -> RunContents:
+    """With `first`, only so many traces are read."""
     run.require_whole()
     contents = RunContents(run)
-    for _work_and_info in read_into(store, contents, progress):
+    for _work_and_info in read_into(store, contents, progress, first):
         pass
     return contents
 
 
+def work_of(info: Record, reading: Reading, sessions: Sessions, datasets: Expectations | None = None) -> Work:
+    """With the earlier turns and the expectations, unless the request has fields of those names."""
+    metadata, inputs, kinds = info.trace_metadata, dict(reading.inputs), dict(reading.kinds)
+    if info.session and HISTORY not in inputs:
+        kinds[HISTORY] = "evidence"
+        if history := sessions.history(info, reading):
+            inputs[HISTORY] = history
+    asked = {
+        name: value
+        for name, value in reading.inputs.items()
+        if name != TOOL_STEPS and kinds.get(name) != "evidence"
+    }
+    in_dataset = datasets.of(info.trace_id, asked) if datasets and not info.is_a_copy else {}
+    for name, value in (in_dataset | expectations_on(info.assessments)).items():
+        if name not in inputs and name not in kinds:
+            inputs[name], kinds[name] = value, "expectation"
+    original = metadata.get("sanso.original", info.trace_id)
+    title = inputs.get("title") if isinstance(inputs.get("title"), str) else ""
+    return Work(
+        id=metadata.get("sanso.work_id", original),
+        text=reading.text or "",
+        inputs=inputs,
+        title=metadata.get("sanso.title") or (title or "")[:200],
+        reference="sanso.reference" in metadata,
+        trace_id=original,
+        corrections=json.loads(info.tags.get(CORRECTIONS_TAG, "{}")),
+        kinds=kinds,
+        feedback=feedback_on(info.assessments),
+    )
+
+
 @writes
-def correct_context(store: Store, run_id: str, corrections: Mapping[str, Mapping[str, str]]) -> None:
-    """Record a person's context values on original traces, by trace id. An empty value withdraws one."""
+def correct_context(store: Store, run_id: str, corrections: Mapping[str, Mapping[str, str | None]]) -> None:
+    """Record a person's context values on original traces, by trace id. None withdraws one."""
     try:
         for trace_id, values in corrections.items():
             stored = json.loads(store.tracing.get_trace_info(trace_id).tags.get(CORRECTIONS_TAG, "{}"))
-            merged = {name: value.strip() for name, value in {**stored, **values}.items() if value.strip()}
+            merged = {
+                name: value.strip() for name, value in {**stored, **values}.items() if value is not None
+            }
             text = json.dumps(merged, ensure_ascii=False)
             if len(text) > _LONGEST_TAG:
                 raise SansoError(
@@ -112,57 +157,25 @@ def correct_context(store: Store, run_id: str, corrections: Mapping[str, Mapping
         set_notes(store, run_id, {"corrected": time.time_ns()})
 
 
-def _recordings(store: Store, infos: list[Record]) -> dict[str, dict[str, Any]]:
-    """Each trace's whole request and response. Only its root span has them uncut."""
-    in_database = [i.trace_id for i in infos if i.tags.get("mlflow.trace.spansLocation") == "TRACKING_STORE"]
-    in_files = {info.trace_id for info in infos}.difference(in_database)
-
-    def from_file(trace_id: str) -> Any:
-        try:
-            spans = store.tracing.get_trace(trace_id).data.spans
-        except MlflowException as error:
-            if error.error_code not in ("NOT_FOUND", "RESOURCE_DOES_NOT_EXIST"):
-                raise
-            return None
-        return next((span for span in spans if span.parent_id is None), None)
-
-    with ThreadPoolExecutor(8) as pool:
-        roots = dict(zip(in_files, pool.map(from_file, in_files), strict=True))
-    roots |= reader(store).root_spans(in_database)
-    return {key: {"inputs": root.inputs, "outputs": root.outputs} for key, root in roots.items() if root}
-
-
-def _work(info: Record, recorded: dict[str, Any], picked: Mapping[str, Any] | None) -> Work | None:
-    metadata = info.trace_metadata
-    ours = "sanso.format" in metadata
-    inputs = (
-        dict(recorded["inputs"] or {}) if ours else shapes.inputs_of(recorded["inputs"], recorded["outputs"])
-    )
-    text = shapes.text_of(recorded["outputs"])
-    if picked and (value := shapes.value_at(recorded, picked["text"])) is not None:
-        text = as_text(value)
-        if picked["inputs"]:
-            inputs = {
-                _field_name(path, picked["inputs"]): shapes.value_at(recorded, path)
-                for path in picked["inputs"]
-            }
-    if text is None:
-        return None
-    original = metadata.get("sanso.original", info.trace_id)
-    title = inputs.get("title") if isinstance(inputs.get("title"), str) else ""
-    return Work(
-        id=metadata.get("sanso.work_id", original),
-        text=text,
-        inputs=inputs,
-        title=metadata.get("sanso.title") or (title or "")[:200],
-        reference="sanso.reference" in metadata,
-        trace_id=original,
-        corrections=json.loads(info.tags.get(CORRECTIONS_TAG, "{}")),
-    )
-
-
-def _field_name(path: shapes.Path, picked: list[shapes.Path]) -> str:
-    """Its own key if that is unambiguous, so that a nested context field is still recognised."""
-    if isinstance(path[-1], str) and sum(other[-1] == path[-1] for other in picked) == 1:
-        return path[-1]
-    return ".".join(map(str, path)).removeprefix("inputs.")
+def _readings(
+    store: Store, infos: Sequence[Record], picked: PickedFields | None, contents: RunContents
+) -> Iterator[tuple[Record, Reading]]:
+    """In the order of `infos`. Of each trace only its reading is kept, as spans can be large."""
+    # A failed turn was still asked, which later turns of its session need.
+    wanted = {info.trace_id: info for info in infos if info.state == "OK" or info.session}
+    readings = {}
+    for trace_id, spans in reader(store).spans(list(wanted.values())):
+        info = wanted[trace_id]
+        if info.is_a_copy:
+            readings[trace_id] = read_copy(spans, info.trace_metadata.get(KINDS_KEY))
+            continue
+        reading = read_spans(spans, picked)
+        unknown = reading.text is None and reading.cause == "unknown_shape"
+        if info.state == "OK" and (unknown or contents.example is None):
+            contents.example = reading.recorded
+        readings[trace_id] = reading._replace(recorded=None)
+    for info in infos:
+        reading = readings.get(info.trace_id, Reading(None, {}, {}))
+        if info.state != "OK":
+            reading = reading._replace(text=None, cause="failed" if info.state == "ERROR" else "unfinished")
+        yield info, reading

@@ -17,11 +17,13 @@ from sanso.domain.runs import Notes, Run, RunKind
 from sanso.domain.works import Work
 from sanso.store.connection import Store, batches, reads, writes
 from sanso.store.notes import note_tags
+from sanso.store.readings import KINDS_KEY
+from sanso.store.records.model import SIZE, SPANS_LOCATION
 from sanso.store.runs import PROMPTS_TAG, get_run, prompt_tags
-from sanso.store.traces import trace_infos
+from sanso.store.traces import CORRECTIONS_TAG, trace_infos
 
 INCOMPLETE = "[incomplete] "
-_SPAN_BATCH = 50
+_SPAN_BATCH, _SPAN_BYTES = 50, 2_000_000
 _LINK_BATCH = 100  # MLflow's limit
 _PREVIEW = 1000
 
@@ -38,11 +40,13 @@ class RunWriter:
         self._first_ms = int(time.time() * 1000) - size
         self._written: dict[str, int] = {}
         self._spans: list[Span] = []
+        self._waiting = 0  # their bytes
 
     def add(self, work: Work, assessments: Sequence[Any] = ()) -> str:
         """Write a work. One that already has a trace is written as a copy that points back to it."""
         trace_id, at_ms = f"tr-{uuid.uuid4().hex}", self._first_ms + len(self._written)
         inputs = json.dumps(dict(work.inputs), ensure_ascii=False)
+        size = len(inputs.encode(errors="replace")) + len(work.text.encode(errors="replace"))
         metadata = {
             "mlflow.sourceRun": self.run.id,
             "mlflow.trace_schema.version": "3",
@@ -51,9 +55,14 @@ class RunWriter:
             "sanso.title": work.title,
             "sanso.original": work.trace_id,
             "sanso.reference": "true" if work.reference else "",
+            KINDS_KEY: json.dumps(dict(work.kinds), ensure_ascii=False) if work.kinds else "",
+            SIZE: str(size),
         }
         prompts = "" if work.reference else prompt_tags(self.run.prompts).get(PROMPTS_TAG, "")
         tags = {"mlflow.traceName": work.label[:200] or "work", PROMPTS_TAG: prompts}
+        # Inputs can hold a context value, but cannot say that a person cleared it.
+        if cleared := {name: value for name, value in work.corrections.items() if not value}:
+            tags[CORRECTIONS_TAG] = json.dumps(cleared, ensure_ascii=False)
         for assessment in assessments:
             assessment.trace_id = trace_id
         info = TraceInfo(
@@ -71,7 +80,8 @@ class RunWriter:
         reads(lambda store: store.tracing.start_trace(info))(self.store)
         self._written[trace_id] = len(assessments)
         self._spans.append(_span(trace_id, at_ms, tags["mlflow.traceName"], inputs, work.text))
-        if len(self._spans) >= _SPAN_BATCH:
+        self._waiting += size
+        if len(self._spans) >= _SPAN_BATCH or self._waiting > _SPAN_BYTES:
             reads(lambda _store: self._flush())(self.store)
         return trace_id
 
@@ -83,7 +93,7 @@ class RunWriter:
     def _flush(self) -> None:
         if self._spans:
             self.store.tracing.log_spans(self.run.experiment_id, self._spans)
-            self._spans = []
+            self._spans, self._waiting = [], 0
 
     def finish(self, name: str) -> None:
         self._flush()
@@ -91,7 +101,7 @@ class RunWriter:
             info.trace_id: len(info.assessments)
             for page in trace_infos(self.store, self.run)
             for info in page
-            if "mlflow.trace.spansLocation" in info.tags
+            if SPANS_LOCATION in info.tags
         }
         if short := sum(stored.get(trace_id, -1) < count for trace_id, count in self._written.items()):
             raise SansoError(_("MLflow did not keep {n} of the traces whole. Run this again.", n=short))

@@ -21,6 +21,7 @@ from sanso.llm.runner import runner
 from sanso.llm.running import RunningBatch
 from sanso.store import Store
 from sanso.store.evaluations import write_evaluation
+from sanso.workflows.input_checks import require_judgeable
 from sanso.workflows.models import Provider, provider_for
 from sanso.workflows.works import Source
 
@@ -49,6 +50,7 @@ def estimate_evaluation(
     source.require_works()
     provider = provider_for(judge, store)
     plan = Plan(judge, source.works, provider.identity, repeats)
+    require_judgeable(plan, provider)
     if retrying:
         recover_replies(retrying, plan)
     return provider, Batch(provider, plan.requests).estimate()
@@ -72,6 +74,7 @@ def evaluate(
     provider = provider_for(judge, store)
     judge = replace(judge, identity=provider.identity)
     plan = Plan(judge, source.works, provider.identity, repeats)
+    require_judgeable(plan, provider)
     batch = Batch(provider, plan.requests)
     if batch.estimate().calls:  # before there is a run to leave unfinished
         current_budget().require_enforceable(price_of(provider), provider.model)

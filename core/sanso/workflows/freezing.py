@@ -9,6 +9,7 @@ from sanso.base.i18n import _
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.frozen import FrozenJudge
 from sanso.domain.judge import Judge, context_of
+from sanso.domain.pairing import asked_inputs
 from sanso.domain.rubric import preset_names
 from sanso.domain.runs import Run
 from sanso.domain.works import counted, default_inputs
@@ -40,7 +41,7 @@ def freeze(
     works = [
         replace(
             work,
-            inputs={field: value for field, value in work.inputs.items() if field in kept},
+            inputs={field: value for field, value in asked_inputs(work).items() if field in kept},
             corrections=context_of(work, judge.rubric),
         )
         for work in source.works

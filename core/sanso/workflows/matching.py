@@ -12,8 +12,8 @@ from sanso.base.progress import Progress
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.frozen import FrozenJudge, judge_in
 from sanso.domain.judge import Judge, context_of
-from sanso.domain.pairing import group, input_key, pairing_fields, version_fields
-from sanso.domain.works import TOOL_STEPS, Work, as_text, counted, input_fields, loose
+from sanso.domain.pairing import asked_in, group, input_key, is_evidence_in, pairing_fields, version_fields
+from sanso.domain.works import EVIDENCE, Work, as_text, counted, input_fields, loose
 from sanso.judging.plan import Plan
 from sanso.judging.prompt import PROMPT_VERSION
 from sanso.llm.batch import Batch, Estimate
@@ -52,7 +52,7 @@ def match_versions(
         source.require_works()
     judge = judge_in(chosen)
     if isinstance(chosen, FrozenJudge):
-        sources = [with_context(source, chosen.context_for) for source in sources]
+        sources = [with_works(source, chosen.view_of) for source in sources]
     rubric, adjustments = judge.rubric, []
     versions = [counted(source.works) for source in sources]
     fields = pairing_fields(versions, rubric.context, pair_on)
@@ -68,28 +68,42 @@ def match_versions(
     def varies(name: str) -> bool:
         one_sided = len({name in input_fields(works) for works in versions}) > 1
         return (
-            one_sided
-            or name in naming
-            or any(unlike(row, lambda work: work.inputs.get(name)) for row in rows)
+            one_sided or name in naming or any(unlike(row, lambda work: asked_in(work, name)) for row in rows)
         )
 
     context = set(map(loose, rubric.context))
-    wanted = [name for name in judge.inputs if loose(name) not in context]
+    evidence = [name for name in EVIDENCE if is_evidence_in(versions, name)]
+    # Versions are expected to differ in their evidence, as they do in their texts.
+    wanted = [name for name in judge.inputs if loose(name) not in context and name not in evidence]
     if wanted and not set(wanted) & set(input_fields(work for works in versions for work in works)):
-        wanted = [name for name in sources[0].inputs if loose(name) not in context]
-        judge = replace(judge, inputs=tuple(wanted), frozen_as="")
+        wanted = [name for name in sources[0].inputs if loose(name) not in context and name not in evidence]
+        shown = [name for name in evidence if name in judge.inputs]
+        judge = replace(judge, inputs=(*wanted, *shown), frozen_as="")
         adjustments.append(
             _(
                 "These works have none of the judge's inputs, so it sees theirs: {names}.",
                 names=", ".join(wanted),
             )
         )
-    # Only a later version may use tools, and its replies cannot be judged without their results.
-    unasked = TOOL_STEPS not in judge.inputs and TOOL_STEPS not in input_fields(versions[0])
-    if unasked and any(TOOL_STEPS in source.inputs for source in sources):
-        judge = replace(judge, inputs=(*judge.inputs, TOOL_STEPS), frozen_as="")
-        adjustments.append(_("Only some versions use tools. The judge sees their tool calls and results."))
-    if hidden := [name for name in wanted if name != TOOL_STEPS and varies(name)]:
+    # Only a later version may search or use tools, and its replies cannot be judged without the results.
+    chosen_later = {name for source in sources for name in source.inputs} - set(input_fields(versions[0]))
+    gained = [name for name in evidence if name in chosen_later and name not in judge.inputs]
+    if gained and isinstance(chosen, FrozenJudge):
+        adjustments.append(
+            _(
+                "The frozen judge does not see this evidence of a later version: {names}.",
+                names=", ".join(gained),
+            )
+        )
+    elif gained:
+        judge = replace(judge, inputs=(*judge.inputs, *gained), frozen_as="")
+        adjustments.append(
+            _(
+                "Only a later version has this evidence, and the judge sees it: {names}.",
+                names=", ".join(gained),
+            )
+        )
+    if hidden := [name for name in wanted if varies(name)]:
         judge = replace(
             judge, inputs=tuple(name for name in judge.inputs if name not in hidden), frozen_as=""
         )
@@ -122,11 +136,16 @@ def retry_of(evaluation: Evaluation, source: Source) -> Assignment:
 
 
 def with_context(source: Source, values_for: Callable[[Work], Mapping[str, str]]) -> Source:
+    return with_works(
+        source, lambda work: replace(work, corrections={**work.corrections, **values_for(work)})
+    )
+
+
+def with_works(source: Source, change: Callable[[Work], Work]) -> Source:
     """For one judging only: nothing is written on the originals."""
 
     def changed(contents: RunContents) -> RunContents:
-        works = [replace(w, corrections={**w.corrections, **values_for(w)}) for w in contents.works]
-        return replace(contents, works=works)
+        return replace(contents, works=list(map(change, contents.works)))
 
     return replace(source, contents=changed(source.contents), attached=list(map(changed, source.attached)))
 

@@ -12,11 +12,11 @@ from sanso.domain.frozen import FrozenJudge, judge_in
 from sanso.domain.judge import Judge
 from sanso.domain.parameters import deciding
 from sanso.domain.rubric import Rubric, from_yaml, preset, preset_names
-from sanso.domain.works import TOOL_STEPS
+from sanso.domain.works import EVIDENCE
 from sanso.files.text import read_text
 from sanso.store import Store, registry
 from sanso.store.frozen import is_frozen, load_frozen
-from sanso.workflows.matching import with_context
+from sanso.workflows.matching import with_works
 from sanso.workflows.works import Source
 
 
@@ -39,9 +39,9 @@ def resolve_judge(
     source.require_works()
     if isinstance(chosen, FrozenJudge):
         criteria = chosen.judge.rubric.criteria.values()
-        optional = {TOOL_STEPS, *(criterion.when.input for criterion in criteria if criterion.when)}
+        optional = {*EVIDENCE, *(criterion.when.input for criterion in criteria if criterion.when)}
         inputs = [name for name in chosen.judge.inputs if name not in optional]
-        source = with_context(source, chosen.context_for)
+        source = with_works(source, chosen.view_of)
     judge = judge_in(chosen)
     source.require_fields([field for field in inputs or () if field not in judge.rubric.context])
     return source, judge

@@ -35,7 +35,7 @@ def scorers_for(store: Store, chosen: Judge | FrozenJudge, usual_inputs: bool = 
 
     def verdict(name: str, work: Work) -> Verdict:
         if isinstance(chosen, FrozenJudge):
-            work = replace(work, corrections={**work.corrections, **chosen.context_for(work)})
+            work = chosen.view_of(work)
         with speaking(rubric.language):
             for known in *run_checks(rubric, work), *skipped(rubric, work):
                 if known.criterion == name:
@@ -49,8 +49,10 @@ def scorers_for(store: Store, chosen: Judge | FrozenJudge, usual_inputs: bool = 
     # The scale, the task and the parameters are part of a judge too. A digest lets a comparison see that.
     mark = f"(Sanso judge {digest(rubric.digest, dict(judge.parameters))[:12]})"
     return [
-        make_scorer(name, judge.model, f"{rubric.criteria[name].text}\n\n{mark}", partial(verdict, name))
+        make_scorer(
+            store, name, judge.model, f"{rubric.criteria[name].text}\n\n{mark}", partial(verdict, name)
+        )
         if name in rubric.criteria
-        else make_scorer(name, None, "", partial(verdict, name))
+        else make_scorer(store, name, None, "", partial(verdict, name))
         for name in rubric.layers
     ]

@@ -53,6 +53,14 @@ class Source:
         if self.contents.works:
             return
         self.contents.require_known_shape()
+        if self.contents.unusable:
+            raise SansoError(
+                _(
+                    "No trace of the run {name} can be judged: {causes}.",
+                    name=self.run.name,
+                    causes=self.contents.causes,
+                )
+            )
         raise SansoError(
             _("The run {name} has no finished traces to judge. Pick another run.", name=self.run.name)
         )
@@ -137,8 +145,13 @@ def set_attached(store: Store, run_id: str, references_id: str, attached: bool) 
     set_notes(store, run_id, {"references": others + [references_id] * attached})
 
 
-def record_context(store: Store, source: Source, works: Sequence[Work], values: Mapping[str, str]) -> None:
-    """A person's correction goes on each original trace, so it follows the work into every evaluation."""
+def record_context(
+    store: Store, source: Source, works: Sequence[Work], values: Mapping[str, str | None]
+) -> None:
+    """A person's correction goes on each original trace, so it follows the work into every evaluation.
+
+    An empty value says that the work has none, and None withdraws a correction.
+    """
     for run_id in {source.run_of(work).id for work in works}:
         correct_context(store, run_id, {w.trace_id: values for w in works if source.run_of(w).id == run_id})
 

@@ -8,7 +8,7 @@ from sanso.base.i18n import _
 from sanso.domain.rubric import Rubric
 from sanso.domain.runs import PickedFields
 from sanso.domain.works import as_text, input_fields, loose
-from sanso.store import shapes
+from sanso.store import picking
 from sanso.store.runs import set_notes
 from sanso.workflows.browsing import get_run
 from sanso.workflows.works import Source
@@ -41,7 +41,7 @@ def visible_inputs(source: Source, rubric: Rubric) -> None:
 
 
 def pick_fields(source: Source) -> None:
-    found = dict(shapes.leaves(source.contents.example))
+    found = dict(picking.leaves(source.contents.example))
     labels = controls.distinct(
         {path: f"{'.'.join(map(str, path))}: {text[:70]}" for path, text in found.items()}
     )

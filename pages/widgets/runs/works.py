@@ -59,13 +59,10 @@ def unusable(source: Source) -> None:
     traces = source.contents.unusable
     if not traces:
         return
-    reasons = {"failed": _("failed"), "unfinished": _("unfinished"), "unknown_shape": _("no text found")}
     title = ngettext("{n} trace is left out of judging", "{n} traces are left out of judging", len(traces))
     with st.expander(title, icon=":material/warning:", expanded=not source.contents.works):
         page = traces[controls.page_of(len(traces), 10, "unusable")]
-        rows = [
-            [trace.trace_id, badge(reasons[trace.reason], "warn"), muted(trace.preview)] for trace in page
-        ]
+        rows = [[trace.trace_id, trace.why, muted(trace.preview)] for trace in page]
         view.html(table([_("Trace"), _("Why"), _("Request")], rows), "unusable")
 
 

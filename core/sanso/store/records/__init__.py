@@ -1,13 +1,13 @@
 """Reading many traces at once. MLflow's client parses every assessment twice, and slowly."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
 from sanso.domain.runs import Run
 from sanso.store.connection import Store
-from sanso.store.records.model import Assessment, Record
+from sanso.store.records.model import Assessment, Record, Span
 
-__all__ = ["Assessment", "Record", "reader"]
+__all__ = ["Assessment", "Record", "Span", "reader"]
 
 
 class Reader(Protocol):
@@ -20,8 +20,11 @@ class Reader(Protocol):
     def by_id(self, trace_ids: Sequence[str]) -> list[Record]:
         """Those that still exist."""
 
-    def root_spans(self, trace_ids: Sequence[str]) -> dict[str, Any]:
-        """By trace id, for traces whose spans are in the tracking store. An unfinished trace has none."""
+    def in_sessions(self, experiment_id: str, sessions: Sequence[str]) -> list[Record]:
+        """Every trace of these sessions. Their assessments may be left out."""
+
+    def spans(self, traces: Sequence[Record]) -> Iterator[tuple[str, list[Span]]]:
+        """Each trace's id and spans, which are none if their data is gone. Only a few are held at a time."""
 
 
 def reader(store: Store) -> Reader:

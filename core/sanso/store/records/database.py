@@ -2,17 +2,19 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
-from mlflow.entities import Span
 from mlflow.store.tracking.dbmodels import models
 from sqlalchemy import exists, select
 
 from sanso.domain.runs import Run
 from sanso.store.connection import Store, batches
-from sanso.store.records.model import Assessment, Record
+from sanso.store.records.files import spans_in_files
+from sanso.store.records.model import SESSION, Assessment, Record, Span, by_size
 
 _PAGE = 500
+_BYTES = 20_000_000
 _TRACES, _TAGS, _METADATA, _ASSESSMENTS, _SPANS, _LINKS = (
     model.__table__.c
     for model in (
@@ -24,7 +26,20 @@ _TRACES, _TAGS, _METADATA, _ASSESSMENTS, _SPANS, _LINKS = (
         models.SqlEntityAssociation,
     )
 )
-_HEADS = select(_TRACES.request_id, _TRACES.status, _TRACES.request_preview)
+_HEADS = select(
+    _TRACES.request_id, _TRACES.status, _TRACES.timestamp_ms, _TRACES.request_preview, _TRACES.session_id
+)
+_SPAN_ROWS = select(
+    *_SPANS[
+        "trace_id",
+        "span_id",
+        "parent_span_id",
+        "type",
+        "start_time_unix_nano",
+        "end_time_unix_nano",
+        "content",
+    ]
+)
 _BY_PEOPLE = _ASSESSMENTS.source_type == "HUMAN"
 _SAID = select(
     *_ASSESSMENTS[
@@ -37,7 +52,7 @@ _SAID = select(
 
 class DatabaseReader:
     def __init__(self, store: Store) -> None:
-        self._backend = store.tracing.store
+        self._store, self._backend = store, store.tracing.store
 
     def in_run(self, run: Run, people_only: bool = False, first: int | None = None) -> Iterator[list[Record]]:
         own = exists().where(
@@ -59,18 +74,30 @@ class DatabaseReader:
         found = (self._rows(_HEADS.where(_TRACES.request_id.in_(ids))) for ids in batches(trace_ids, _PAGE))
         return [record for heads in found for record in self._records(heads)]
 
-    def root_spans(self, trace_ids: Sequence[str]) -> dict[str, Any]:
-        roots = select(_SPANS.trace_id, _SPANS.content).where(_SPANS.parent_span_id.is_(None))
-        latest_first = roots.order_by(_SPANS.start_time_unix_nano.desc())  # so that the earliest stands
-        return {
-            trace_id: Span.from_dict(json.loads(content))
-            for ids in batches(trace_ids, _PAGE)
-            for trace_id, content in self._rows(latest_first.where(_SPANS.trace_id.in_(ids)))
-            if content  # emptied when the trace is archived
-        }
+    def in_sessions(self, experiment_id: str, sessions: Sequence[str]) -> list[Record]:
+        query = _HEADS.where(_TRACES.experiment_id == int(experiment_id))
+        heads = [
+            head
+            for ids in batches(sessions, _PAGE)
+            for head in self._rows(query.where(_TRACES.session_id.in_(ids)))
+        ]
+        return [record for page in batches(heads, _PAGE) for record in self._records(page)]
+
+    def spans(self, traces: Sequence[Record]) -> Iterator[tuple[str, list[Span]]]:
+        for batch in by_size([trace for trace in traces if trace.has_spans_in_database], _PAGE, _BYTES):
+            found: dict[str, list[Span]] = {trace.trace_id: [] for trace in batch}
+            for trace_id, *columns in self._rows(_SPAN_ROWS.where(_SPANS.trace_id.in_(found))):
+                if columns[-1]:  # emptied when the trace is archived
+                    found[trace_id].append(_span(*columns))
+            for trace_id, spans in found.items():
+                yield trace_id, sorted(spans, key=lambda span: span.start)
+        yield from spans_in_files(self._store, [trace for trace in traces if not trace.has_spans_in_database])
 
     def _records(self, heads: Sequence[Any], people_only: bool = False) -> list[Record]:
-        records = {key: Record(key, state, preview or "", {}, {}, []) for key, state, preview in heads}
+        records = {
+            key: Record(key, state, time_ms, preview or "", {}, {SESSION: session} if session else {}, [])
+            for key, state, time_ms, preview, session in heads
+        }
         said = _SAID.where(_ASSESSMENTS.trace_id.in_(records))
         for key, *columns in self._rows(said.where(_BY_PEOPLE) if people_only else said):
             records[key].assessments.append(_assessment(*columns))
@@ -90,6 +117,12 @@ class DatabaseReader:
     def _rows(self, query: Any) -> list[Any]:
         with self._backend.ManagedSessionMaker() as session:
             return list(session.connection().execute(query).all())
+
+
+def _span(
+    span_id: str, parent: str | None, kind: str | None, start: int, end: int | None, content: str
+) -> Span:
+    return Span(span_id, parent or "", kind or "", start, end or 0, partial(json.loads, content))
 
 
 def _assessment(*columns: Any) -> Assessment:

@@ -1,35 +1,70 @@
 """Traces from the JSON of MLflow's REST API, without the detour through protobuf."""
 
-from collections.abc import Callable, Iterator, Sequence
+import json
+import re
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from typing import Any
 
-from mlflow.entities import Span
 from mlflow.entities.assessment import ExpectationValue, FeedbackValue
-from mlflow.utils.proto_json_utils import parse_dict
 from mlflow.utils.rest_utils import http_request, verify_rest_response
-from opentelemetry.proto.trace.v1.trace_pb2 import Span as ProtoSpan
 
 from sanso.domain.runs import Run
-from sanso.store.connection import AT_ONCE, Store, batches
-from sanso.store.records.model import Assessment, Record
+from sanso.store.connection import Store, batches, in_parallel
+from sanso.store.records.files import spans_in_files
+from sanso.store.records.model import SESSION, Assessment, Record, Span, by_size, spans_from
 
 _PAGE = 250
 _BATCH = 50  # the ids go into a URL
+_BYTES = 2_000_000  # a server takes ten times that to answer
+_READ = ("mlflow.spanType", "mlflow.spanInputs", "mlflow.spanOutputs")
 _VALUES: dict[str, Any] = {"feedback": FeedbackValue, "expectation": ExpectationValue}
 
 
 class ServerReader:
     def __init__(self, store: Store) -> None:
-        self._backend = store.tracing.store
+        self._store, self._backend = store, store.tracing.store
 
     def in_run(self, run: Run, people_only: bool = False, first: int | None = None) -> Iterator[list[Record]]:
+        return self._search(run.experiment_id, f"attribute.run_id = '{run.id}'", first)
+
+    def by_id(self, trace_ids: Sequence[str]) -> list[Record]:
+        pages = in_parallel(
+            lambda ids: self._call("POST", "batchGetInfos", json={"trace_ids": list(ids)}),
+            batches(trace_ids, _BATCH),
+        )
+        return [_record(info) for page in pages for info in page.get("trace_infos", ())]
+
+    def in_sessions(self, experiment_id: str, sessions: Sequence[str]) -> list[Record]:
+        def search(some: Sequence[str]) -> list[Record]:
+            # A filter has no IN for this, and no way to quote. So it matches more, and the rest is dropped.
+            pattern = "|".join(re.sub(r"[^A-Za-z0-9_-]", ".", session) for session in some)
+            pages = self._search(experiment_id, f"metadata.`{SESSION}` RLIKE '^({pattern})$'")
+            return [record for page in pages for record in page if record.session in some]
+
+        return [record for found in in_parallel(search, batches(sessions, _BATCH)) for record in found]
+
+    def spans(self, traces: Sequence[Record]) -> Iterator[tuple[str, list[Span]]]:
+        stored = by_size((trace for trace in traces if trace.has_spans_in_database), _BATCH, _BYTES)
+        for found in in_parallel(self._spans, stored):
+            yield from found.items()
+        yield from spans_in_files(self._store, [trace for trace in traces if not trace.has_spans_in_database])
+
+    def _spans(self, batch: Sequence[Record]) -> dict[str, list[Span]]:
+        ids = [trace.trace_id for trace in batch]
+        answer = self._call("GET", "batchGet", params={"trace_ids": ids})
+        found = {
+            trace["trace_info"]["trace_id"]: trace.get("spans", ()) for trace in answer.get("traces", ())
+        }
+        return {key: spans_from(list(map(_span, found.get(key, ())))) for key in ids}
+
+    def _search(self, experiment_id: str, wanted: str, first: int | None = None) -> Iterator[list[Record]]:
         search = {
             "locations": [
-                {"type": "MLFLOW_EXPERIMENT", "mlflow_experiment": {"experiment_id": run.experiment_id}}
+                {"type": "MLFLOW_EXPERIMENT", "mlflow_experiment": {"experiment_id": experiment_id}}
             ],
-            "filter": f"attribute.run_id = '{run.id}'",
+            "filter": wanted,
             "order_by": ["timestamp_ms ASC"],
             "max_results": first or _PAGE,
         }
@@ -43,23 +78,6 @@ class ServerReader:
                 if not token:
                     return
 
-    def by_id(self, trace_ids: Sequence[str]) -> list[Record]:
-        pages = _in_batches(trace_ids, lambda ids: self._call("POST", "batchGetInfos", json=ids))
-        return [_record(info) for page in pages for info in page.get("trace_infos", ())]
-
-    def root_spans(self, trace_ids: Sequence[str]) -> dict[str, Any]:
-        pages = _in_batches(trace_ids, lambda ids: self._call("GET", "batchGet", params=ids))
-        return {
-            trace["trace_info"]["trace_id"]: _span(root)
-            for page in pages
-            for trace in page.get("traces", ())
-            if (
-                root := next(
-                    (span for span in trace.get("spans", ()) if not span.get("parent_span_id")), None
-                )
-            )
-        }
-
     def _call(self, method: str, name: str, **request: Any) -> Any:
         path = f"/api/3.0/mlflow/traces/{name}"
         response = http_request(
@@ -68,15 +86,11 @@ class ServerReader:
         return verify_rest_response(response, path).json()
 
 
-def _in_batches(trace_ids: Sequence[str], call: Callable[[dict[str, Any]], Any]) -> Iterator[Any]:
-    with ThreadPoolExecutor(AT_ONCE) as pool:
-        yield from pool.map(call, ({"trace_ids": list(ids)} for ids in batches(trace_ids, _BATCH)))
-
-
 def _record(info: dict[str, Any]) -> Record:
     return Record(
         info["trace_id"],
         info.get("state", ""),
+        _milliseconds(info["request_time"]),
         info.get("request_preview", ""),
         info.get("tags", {}),
         info.get("trace_metadata", {}),
@@ -108,6 +122,18 @@ def _milliseconds(moment: str) -> int:
     return round(datetime.fromisoformat(moment).timestamp() * 1000)
 
 
-def _span(data: dict[str, Any]) -> Span:
-    parse_dict(data, proto := ProtoSpan())
-    return Span.from_otel_proto(proto)
+def _span(data: dict[str, Any]) -> dict[str, Any]:
+    """From OpenTelemetry's JSON to MLflow's."""
+    values = {pair["key"]: pair.get("value", {}) for pair in data.get("attributes", ())}
+    return data | {"attributes": {key: json.dumps(_value(values[key])) for key in _READ if key in values}}
+
+
+def _value(value: dict[str, Any]) -> Any:
+    match value:
+        case {"kvlist_value": pairs}:
+            return {pair.get("key", ""): _value(pair.get("value", {})) for pair in pairs.get("values", ())}
+        case {"array_value": items}:
+            return list(map(_value, items.get("values", ())))
+        case {"int_value": number}:
+            return int(number)
+    return next(iter(value.values()), None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.prompts import Version
-from sanso.domain.works import TOOL_STEPS, Work, counted
+from sanso.domain.works import RETRIEVED, TOOL_STEPS, Work, counted
 from sanso.store import Store
 from sanso.workflows.generation.messages import recovered_inputs
 from sanso.workflows.generation.prompts import generation_prompt
@@ -32,7 +32,7 @@ class Baseline:
         other_model = known.model and (recipe.model, recipe.parameters) != (known.model, known.parameters)
         works = zip(counted(self.source.works), self.briefs, strict=True)
         unpairable = any(work.inputs.keys() - brief.inputs.keys() for work, brief in works)
-        used_tools = any(TOOL_STEPS in brief.inputs for brief in self.briefs)
+        used_tools = any(TOOL_STEPS in brief.inputs or brief.is_evidence(RETRIEVED) for brief in self.briefs)
         return bool(other_model) or used_tools or unpairable or not known.reproducible
 
     def require_prompt(self) -> Version:

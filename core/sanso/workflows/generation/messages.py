@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sanso.domain.prompts import Template
-from sanso.domain.works import Work, as_text, default_inputs
+from sanso.domain.works import HISTORY, TOOL_STEPS, Work, as_text, default_inputs
 from sanso.llm.request import Question, Request, Subject
 from sanso.store.generation import render, variables_of
 
@@ -30,14 +30,20 @@ def messages_for(template: Template, work: Work, system: str = "") -> Turns:
     """A prompt that does not take the work's conversation or inputs itself stands before them."""
     filled, variables = render(template, work.inputs), variables_of(template)
     following = [] if "messages" in variables else _conversation(work)
-    if not following and not variables and (fields := default_inputs([work])):
+    history = work.inputs.get(HISTORY, []) if work.is_evidence(HISTORY) and HISTORY not in variables else []
+    fields = [
+        name for name in default_inputs([work]) if name != TOOL_STEPS and not (history and name == HISTORY)
+    ]
+    if not following and not variables and fields:
         lines = [f"{name}: {as_text(work.inputs[name])}" for name in fields]
         following = [_turn("user", as_text(work.inputs[fields[0]]) if len(fields) == 1 else "\n".join(lines))]
     opening = [_turn("system" if following else "user", filled)] if isinstance(filled, str) else filled
     system = as_text(work.inputs.get("system_prompt")) or system
     if system and "system_prompt" not in variables and all(turn["role"] != "system" for turn in opening):
         opening = [_turn("system", system), *opening]
-    return [*opening, *following]
+    turns = [*opening, *following]
+    start = next((index for index, turn in enumerate(turns) if turn["role"] != "system"), len(turns))
+    return [*turns[:start], *history, *turns[start:]]
 
 
 def recovered_inputs(template: Template, work: Work) -> dict[str, Any]:

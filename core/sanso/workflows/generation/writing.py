@@ -9,7 +9,7 @@ from sanso.base.i18n import _
 from sanso.base.progress import Progress
 from sanso.domain.prompts import Version
 from sanso.domain.runs import GenerationNote, Notes, Run
-from sanso.domain.works import HIDDEN_BY_DEFAULT, TOOL_STEPS, Work, as_text, loose
+from sanso.domain.works import HIDDEN_BY_DEFAULT, RETRIEVED, TOOL_STEPS, Work, as_text, loose
 from sanso.llm.batch import Batch
 from sanso.llm.request import Failure, Reply
 from sanso.store import Store
@@ -88,7 +88,15 @@ def write_version(
 def _work(brief: Work, prompt: Version, sent: Turns, text: str) -> Work:
     """With the brief's inputs and context, but nothing that told how its earlier text was made."""
     used = variables_of(prompt.template)
-    inputs = {k: v for k, v in brief.inputs.items() if k in used or loose(k) not in _PROVENANCE}
+    left_out = {name for name, kind in brief.kinds.items() if kind == "setting"}
+    documents = as_text(brief.inputs.get(RETRIEVED))
+    if brief.is_evidence(RETRIEVED) and not any(documents in as_text(turn["content"]) for turn in sent):
+        left_out.add(RETRIEVED)  # this writer never saw them
+    inputs = {
+        name: value
+        for name, value in brief.inputs.items()
+        if name in used or not (name in left_out or loose(name) in _PROVENANCE)
+    }
     if "system_prompt" in brief.inputs and "system_prompt" not in used:
         inputs["system_prompt"] = "\n\n".join(as_text(t["content"]) for t in sent if t["role"] == "system")
     work_id = "" if brief.id == brief.trace_id else brief.id
