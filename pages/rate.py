@@ -33,5 +33,4 @@ if not session.rubric.criteria:
 elif session.position < len(session.queue):
     rating_session.draw(session)
 else:
-    st.success(_("You have rated every work."))
-    st.page_link("pages/agreement.py", label=_("See the agreement"), icon=":material/arrow_forward:")
+    rating_session.finished(session)

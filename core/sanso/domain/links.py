@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sanso.base.i18n import _
-from sanso.domain.ratings import Rating, criterion_named
+from sanso.domain.ratings import Rating, criterion_named, criterion_rated
 from sanso.domain.rubric import Layer, Rubric
 from sanso.domain.scale import YES_NO, Scale, Value
 from sanso.domain.works import loose
@@ -86,8 +86,11 @@ def place(ratings: Collection[Rating], rubric: Rubric, links: Mapping[str, str] 
 
     @cache
     def target_of(name: str, *formerly: str) -> Target | None:
-        linked = links.get(name, name)
-        return known.get(linked) or known.get(criterion_named(rubric, linked, name, *formerly) or "")
+        linked = links.get(name)
+        if linked and (found := known.get(linked) or known.get(criterion_named(rubric, linked) or "")):
+            return found
+        own = name if name == EVERY_REQUIREMENT else criterion_rated(rubric, (*formerly, name))
+        return known.get(own or "")
 
     latest: dict[tuple[str, str], dict[str, Rating]] = defaultdict(dict)
     unused: Counter[str] = Counter()

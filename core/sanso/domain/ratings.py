@@ -8,6 +8,7 @@ from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.rubric import Rubric, scale_of
 from sanso.domain.rubric.edits import set_value
+from sanso.domain.rubric.model import took_a_used_name
 from sanso.domain.scale import Value
 from sanso.domain.verdicts import Verdict
 from sanso.domain.works import Work, counted, loose
@@ -17,6 +18,8 @@ MAX_RATER = 100
 HOLD_OUT_FROM = 20
 """With fewer rated works, neither part would be large enough to tell anything."""
 HELD_OUT_SHARE = 0.3
+WITHDRAWN = "(withdrawn)"
+"""The value of a rating that only takes back the one before it."""
 RATE_ORDER = "rate"
 """Marks a rating that was given on Rate."""
 
@@ -40,7 +43,11 @@ class Rating(NamedTuple):
     @property
     def slot(self) -> tuple[str, ...]:
         """A later rating in the same slot replaces this one."""
-        return self.work, loose(self.rater), self.criterion
+        return self.work, loose(self.rater), self.criterion, self.lineage[0]
+
+    @property
+    def lineage(self) -> tuple[str, ...]:
+        return (*self.formerly, self.criterion)
 
 
 class Audit(NamedTuple):
@@ -102,6 +109,14 @@ def criterion_named(rubric: Rubric, *names: str) -> str | None:
     typed = set(map(loose, names))
     matched = [name for name in rubric.layers if typed & {loose(name), loose(rubric.label(name))}]
     return matched[0] if len(matched) == 1 else None
+
+
+def criterion_rated(rubric: Rubric, lineage: Sequence[str]) -> str | None:
+    """The criterion that a rating is of. Never one that only took over its name."""
+    if found := rubric.heir_of(lineage):
+        return found
+    typed = None if took_a_used_name(lineage) else criterion_named(rubric, *reversed(lineage))
+    return typed if typed and not took_a_used_name(rubric.lineage(typed)) else None
 
 
 def rating_order(works: Iterable[Work]) -> list[Work]:

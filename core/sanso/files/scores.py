@@ -47,6 +47,8 @@ def read_ratings(
         scale = scales.setdefault(name, YES_NO if YES_NO.read(cells["score"]) else ONE_TO_FIVE)
         value = _value(cells["score"], scale, fractional=False)
         rating = Rating(work, rater_name(cells["rater"]), name, value, cells["note"] or cells["rationale"])
+        if rubric:
+            rating = rating._replace(formerly=rubric.lineage(name)[:-1])
         return rating.slot, rating
 
     return _read(path, works, ("rater",), ("note", "rationale"), parse, skip_unknown, encoding)

@@ -1,14 +1,14 @@
 """Ratings, audits and expectations as `HUMAN` assessments, and back."""
 
 import json
-from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from mlflow import entities
 
 from sanso.base.formats import FORMAT, require_readable
 from sanso.domain.expectations import Expectation
-from sanso.domain.ratings import RATE_ORDER, Audit, Rating
+from sanso.domain.ratings import RATE_ORDER, Audit, Rating, wording_of
+from sanso.domain.rubric import Rubric
 from sanso.store.records import Assessment
 
 Annotation: TypeAlias = Rating | Audit | Expectation
@@ -44,8 +44,8 @@ def to_assessment(said: Annotation, batch: str = "") -> Any:
     )
 
 
-def from_assessment(assessment: Assessment, work: str, wordings: Mapping[str, str]) -> Annotation | None:
-    """None for anything else on a trace. `wordings` are those of the evaluation that holds the trace."""
+def from_assessment(assessment: Assessment, work: str, judged_by: Rubric | None = None) -> Annotation | None:
+    """None for anything else on a trace. `judged_by` is the rubric of the evaluation that holds it."""
     if not (assessment.is_human and assessment.valid):
         return None
     metadata, name = assessment.metadata, assessment.name
@@ -59,14 +59,17 @@ def from_assessment(assessment: Assessment, work: str, wordings: Mapping[str, st
     if rubric := metadata.get("sanso.audit_of"):
         rationale = metadata.get("sanso.rationale", "")
         return Audit(work, rater, name.removeprefix(_AUDIT), str(value), rubric, rationale, time)
+    wording, formerly = metadata.get("sanso.wording", ""), json.loads(metadata.get("sanso.formerly", "[]"))
+    if judged_by and name in judged_by.criteria and not wording:
+        wording, formerly = wording_of(judged_by, name), judged_by.lineage(name)[:-1]
     return Rating(
         work,
         rater,
         name,
         value if isinstance(value, int | float | str) else json.dumps(value),
         assessment.rationale,
-        metadata.get("sanso.wording") or wordings.get(name, ""),
-        tuple(json.loads(metadata.get("sanso.formerly", "[]"))),
+        wording,
+        tuple(formerly),
         time,
         # Only Rate records a wording, and it did so before it recorded a sample.
         metadata.get("sanso.sample") or (RATE_ORDER if "sanso.wording" in metadata else ""),

@@ -14,7 +14,8 @@ from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.base.progress import Progress
 from sanso.domain.expectations import Expectation
-from sanso.domain.ratings import Audit, Rating, wording_of
+from sanso.domain.ratings import Audit, Rating
+from sanso.domain.rubric import Rubric
 from sanso.domain.runs import Run
 from sanso.store.annotations import IMPORT, Annotation, from_assessment, to_assessment
 from sanso.store.connection import AT_ONCE, NotFound, Store, batches, reads, writes
@@ -39,10 +40,10 @@ def read_annotations(store: Store, run: Run, keys: Collection[str], copies: bool
             return _PENDING + name in reads(lambda store: store.client.get_run(run_id))(store).data.tags
         return False
 
-    def said_on(info: Record, key: str, wordings: dict[str, str]) -> Iterator[Annotation]:
+    def said_on(info: Record, key: str, rubric: Rubric | None) -> Iterator[Annotation]:
         for assessment in info.assessments:
             batch = assessment.metadata.get(IMPORT)
-            if (said := from_assessment(assessment, key, wordings)) and not (batch and unfinished(batch)):
+            if (said := from_assessment(assessment, key, rubric)) and not (batch and unfinished(batch)):
                 yield said
 
     def touched(evaluation: Run) -> list[Record]:
@@ -55,13 +56,13 @@ def read_annotations(store: Store, run: Run, keys: Collection[str], copies: bool
         if other.source_id == run.source_id and other.kind == "evaluation" and not other.incomplete
     ]
     wanted = set(keys)
-    found = [said for info in reader(store).by_id(list(keys)) for said in said_on(info, info.trace_id, {})]
+    found = [said for info in reader(store).by_id(list(keys)) for said in said_on(info, info.trace_id, None)]
     with ThreadPoolExecutor(AT_ONCE) as pool:
         for evaluation, infos in zip(evaluations, pool.map(touched, evaluations), strict=True):
-            wordings = _wordings(evaluation) if infos else {}
+            rubric = _rubric_of(evaluation) if infos else None
             for info in infos:
                 if (key := info.trace_metadata.get("sanso.original", "")) in wanted:
-                    found += said_on(info, key, wordings)
+                    found += said_on(info, key, rubric)
     return found
 
 
@@ -72,7 +73,7 @@ def save(store: Store, said: Sequence[Rating | Audit]) -> list[Annotation]:
         return []
     earlier = {}
     for assessment in (each for info in reader(store).by_id([said[0].work]) for each in info.assessments):
-        if isinstance(old := from_assessment(assessment, said[0].work, {}), Rating | Audit):
+        if isinstance(old := from_assessment(assessment, said[0].work), Rating | Audit):
             # An import may yet be rolled back, so nothing may depend on its ratings.
             earlier[old.slot] = None if IMPORT in assessment.metadata else assessment.assessment_id
     saved: list[Annotation] = []
@@ -151,7 +152,7 @@ def _remove_leftovers(store: Store, run: Run, keys: Sequence[str], slots: set[tu
         for assessment in info.assessments:
             if (batch := assessment.metadata.get(IMPORT, "")) in began:
                 left[batch].append((info.trace_id, assessment.assessment_id))
-                said = from_assessment(assessment, info.trace_id, {})
+                said = from_assessment(assessment, info.trace_id)
                 if isinstance(said, Rating) and said.slot in slots:
                     ended.add(batch)
     for batch in ended:
@@ -174,11 +175,10 @@ def _infos(store: Store, trace_ids: list[str]) -> Iterator[Any]:
         yield from store.tracing.store.batch_get_trace_infos(batch)
 
 
-def _wordings(evaluation: Run) -> dict[str, str]:
+def _rubric_of(evaluation: Run) -> Rubric | None:
     with suppress(SansoError):  # a newer Sanso's rubric
-        rubric = judge_of(evaluation).rubric
-        return {name: wording_of(rubric, name) for name in rubric.criteria}
-    return {}
+        return judge_of(evaluation).rubric
+    return None
 
 
 def _now() -> int:

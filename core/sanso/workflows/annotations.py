@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from weakref import WeakSet
 
 from cachetools import LRUCache
 
@@ -13,8 +14,10 @@ from sanso.domain.expectations import Expectation
 from sanso.domain.links import EVERY_REQUIREMENT, Placed, are_thumbs, place
 from sanso.domain.ratings import (
     RATE_ORDER,
+    WITHDRAWN,
     Audit,
     Rating,
+    criterion_rated,
     findings,
     held_out,
     rater_name,
@@ -32,6 +35,9 @@ from sanso.store.annotations import Annotation
 from sanso.store.connection import NotFound
 from sanso.store.runs import get_run, set_notes
 
+_all: "WeakSet[Annotations]" = WeakSet()
+_all_lock = threading.Lock()
+
 
 class Annotations:
     """Read from MLflow once, then kept up to date as it is written to. Threads may share it."""
@@ -45,6 +51,8 @@ class Annotations:
         self._held_out: tuple[int, frozenset[str]] = (-1, frozenset())
         self._lock = threading.RLock()
         self.read(run, works, copies)
+        with _all_lock:
+            _all.add(self)
 
     def read(self, run: Run, works: Sequence[Work], copies: bool = True) -> None:
         """Without `copies` it is quicker, but misses ratings given on an evaluation in MLflow's UI."""
@@ -52,11 +60,12 @@ class Annotations:
         found = ratings.read_annotations(self.store, run, [work.key for work in works], copies)
         links = _links_of(self.store, run.source_id)
         with self._lock:
-            known: list[Rating | Audit] = [*self.ratings, *self.audits]
+            known: list[Rating | Audit] = [*self._ratings.values(), *self.audits]
             found += [said for said in known if said.time >= int(started * 1000)]  # saved meanwhile
             changed = expected.symmetric_difference(self._expectations)  # added or removed meanwhile
             found = [said for said in found if said not in changed] + [*changed - expected]
             self.works, self.read_at, self.has_copies = works, read_at, copies
+            self._keys = {work.key for work in works}
             self.run_id, self.links = run.source_id, links
             self._ratings, self._audits, self._expectations = {}, {}, []
             self._take(found)
@@ -64,7 +73,7 @@ class Annotations:
     @property
     def ratings(self) -> list[Rating]:
         with self._lock:
-            return list(self._ratings.values())
+            return [rating for rating in self._ratings.values() if rating.value != WITHDRAWN]
 
     @property
     def audits(self) -> list[Audit]:
@@ -120,13 +129,17 @@ class Annotations:
         """The works that this person, or anyone, has rated."""
         person = rater and loose(rater)
         with self._lock:
-            return {work for work, who, _criterion in self._ratings if person in (None, who)}
+            return {
+                work
+                for (work, who, *_rest), rating in self._ratings.items()
+                if person in (None, who) and rating.value != WITHDRAWN
+            }
 
     def placed(self, rubric: Rubric) -> Placed:
         with self._lock:
             key = rubric.digest, self.revision
             if key not in self._placed:
-                self._placed[key] = place(self._ratings.values(), rubric, self.links)
+                self._placed[key] = place(self.ratings, rubric, self.links)
             return self._placed[key]
 
     def calibration(self, results: Results) -> Calibration:
@@ -136,10 +149,17 @@ class Annotations:
 
     def answers(self, work: Work, rater: str, rubric: Rubric) -> dict[str, Rating]:
         """One person's ratings of one work, by criterion."""
-        own = [r for r in self.ratings if r.work == work.key and loose(r.rater) == loose(rater)]
+        own = self._given(work, rater)
         return {name: by_work[work.key][0] for name, by_work in place(own, rubric).ratings.items()}
 
-    def rate(self, work: Work, rater: str, rubric: Rubric, answers: Mapping[str, tuple[object, str]]) -> None:
+    def rate(
+        self,
+        work: Work,
+        rater: str,
+        rubric: Rubric,
+        answers: Mapping[str, tuple[object, str]],
+        withdrawn: Collection[str] = (),
+    ) -> None:
         """`answers` are a score and a note by criterion. Only those that changed are written."""
         rater, earlier, changed = rater_name(rater), self.answers(work, rater, rubric), []
         for name, (score, note) in answers.items():
@@ -151,9 +171,17 @@ class Annotations:
             old = earlier.get(name)
             if old is None or (old.value, old.note, old.wording) != said:
                 changed.append(
-                    Rating(work.key, rater, name, *said, rubric.criteria[name].formerly, sample=RATE_ORDER)
+                    Rating(work.key, rater, name, *said, rubric.lineage(name)[:-1], sample=RATE_ORDER)
                 )
-        self._take(ratings.save(self.store, changed))
+        changed += [
+            rating._replace(value=WITHDRAWN, note="")
+            for rating in self._given(work, rater)
+            if criterion_rated(rubric, rating.lineage) in withdrawn
+        ]
+        self._share(work.key, ratings.save(self.store, changed))
+
+    def _given(self, work: Work, rater: str) -> list[Rating]:
+        return [r for r in self.ratings if r.work == work.key and loose(r.rater) == loose(rater)]
 
     def finding(self, work: Work, rater: str, rubric: Rubric, criterion: str, rationale: str) -> str:
         """What this person found in this very rationale, or "" if they have not audited it."""
@@ -167,18 +195,29 @@ class Annotations:
             for name, (finding, rationale) in found.items()
             if finding in findings() and finding != self.finding(work, rater, rubric, name, rationale)
         ]
-        self._take(ratings.save(self.store, changed))
+        self._share(work.key, ratings.save(self.store, changed))
 
     def expect(self, expectation: Expectation, rubric: Rubric | None = None) -> None:
         """Add an expectation, unless the work already has it."""
         expectation.require_complete(rubric)
         if all(other._replace(id="") != expectation for other in self._expectations):
-            self._take([ratings.add_expectation(self.store, expectation)])
+            self._share(expectation.work, [ratings.add_expectation(self.store, expectation)])
 
     def stop_expecting(self, expectation: Expectation) -> None:
         ratings.remove_expectation(self.store, expectation)
-        with self._lock:
-            self._expectations = [other for other in self._expectations if other.id != expectation.id]
+        for holder in self._holders(expectation.work):
+            with holder._lock:
+                holder._expectations = [kept for kept in holder._expectations if kept.id != expectation.id]
+
+    def _share(self, work: str, said: Sequence[Annotation]) -> None:
+        for holder in self._holders(work):
+            holder._take(said)
+
+    def _holders(self, work: str) -> set["Annotations"]:
+        """Runs can share a work, such as a reference, and each of them must show what is said of it."""
+        with _all_lock:
+            others = [other for other in _all if other.store.address == self.store.address]
+        return {self, *(other for other in others if work in other._keys)}
 
     def _take(self, annotations: Iterable[Annotation]) -> None:
         with self._lock:

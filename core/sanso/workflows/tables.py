@@ -14,7 +14,7 @@ from sanso.base.progress import Progress
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.judge import Judge
 from sanso.domain.links import targets
-from sanso.domain.ratings import RATE_ORDER, Rating, criterion_named
+from sanso.domain.ratings import RATE_ORDER, Rating, criterion_rated
 from sanso.domain.rubric import Rubric
 from sanso.domain.runs import Run
 from sanso.domain.scale import ONE_TO_FIVE, YES_NO, Value
@@ -161,8 +161,8 @@ def rating_table(annotations: Annotations, rubric: Rubric | None = None) -> pd.D
     """Each rater's latest ratings, in the columns that `import_ratings` reads, under `rubric`'s names."""
     latest: dict[tuple[str, ...], Rating] = {}
     for rating in sorted(annotations.ratings, key=lambda rating: rating.time):
-        name = criterion_named(rubric, rating.criterion, *rating.formerly) if rubric else None
-        rating = rating._replace(criterion=name or rating.criterion)
+        name = criterion_rated(rubric, rating.lineage) if rubric else None
+        rating = rating._replace(criterion=name or rating.criterion, formerly=())
         latest[rating.slot] = rating
     by_work = defaultdict(list)
     for rating in sorted(latest.values(), key=lambda rating: (loose(rating.rater), rating.criterion)):

@@ -1,15 +1,15 @@
 """One rater's way through a run's works: rate blind, see the judge, go on."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import streamlit as st
 
 from pages.widgets.rate import sheet
-from pages.widgets.shared import annotation_cache, controls, data, draft, rater, state, view
-from pages.widgets.shared.notices import md
+from pages.widgets.shared import actions, annotation_cache, controls, data, draft, rater, state, view
+from pages.widgets.shared.notices import md, toast
 from sanso.base.digests import digest
-from sanso.base.i18n import _
+from sanso.base.i18n import _, ngettext
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.judge import Judge, context_of
 from sanso.domain.ratings import rating_order, rationale_of
@@ -18,6 +18,7 @@ from sanso.domain.works import Work, counted
 from sanso.views.rating import markup as rating
 from sanso.views.scores import reading
 from sanso.workflows.annotations import Annotations
+from sanso.workflows.rating import unrated
 from sanso.workflows.works import Source
 
 
@@ -41,8 +42,26 @@ class RatingSession:
         return rating_order(counted(self.source.works))
 
     @property
+    def catching_up(self) -> list[str]:
+        """The criteria that the rater is going through the works again for."""
+        names = st.session_state.get(f"{self._key} again", [])
+        return [name for name in names if name in self.rubric.criteria]
+
+    @property
     def rated(self) -> set[str]:
-        return self.annotations.rated_by(self.rater) & {work.key for work in self.queue}
+        keys = {work.key for work in self.queue}
+        if self.catching_up:
+            return keys.difference(*self.unrated(self.rubric, self.catching_up).values())
+        return keys & self.annotations.rated_by(self.rater)
+
+    def unrated(self, rubric: Rubric, names: list[str]) -> dict[str, set[str]]:
+        return unrated(self.annotations, self.rater, rubric, self.queue, names)
+
+    def catch_up(self, names: list[str]) -> None:
+        if not set(names) <= self.rubric.criteria.keys():
+            st.session_state["rate-on-draft"] = True
+        st.session_state[f"{self._key} again"] = names
+        self.go_on(-1)
 
     @property
     def position(self) -> int:
@@ -58,12 +77,16 @@ class RatingSession:
     def go(self, position: int, revealed: bool = False) -> None:
         st.session_state[self._key] = position, revealed
 
-    def go_on(self) -> None:
-        self.go(self._unrated_after(self.position))
+    def step(self, by: int) -> None:
+        self.go(min(max(self.position + by, 0), len(self.queue) - 1))
+
+    def go_on(self, position: int) -> None:
+        self.go(self._unrated_after(position))
 
     def _unrated_after(self, position: int) -> int:
         rated, count = self.rated, len(self.queue)
-        ahead = ((position + step) % count for step in range(1, count + 1))
+        # A criterion may be left out again, so catching up does not go round.
+        ahead = [*range(position + 1, count), *(() if self.catching_up else range(position + 1))]
         return next((index for index in ahead if self.queue[index].key not in rated), count)
 
     @property
@@ -90,22 +113,43 @@ def toolbar(session: RatingSession) -> None:
         st.markdown(f"**{title}**", width=110)
         progress = _("{name} has rated {done:,} of {total:,}", name=session.rater, done=done, total=total)
         st.progress(done / total, md(progress))
-        back, skip = _("Previous"), _("Next")
-        st.button(back, icon=":material/arrow_back:", on_click=session.go, args=[at - 1], disabled=at == 0)
-        st.button(
-            skip,
-            icon=":material/arrow_forward:",
-            on_click=session.go,
-            args=[at + 1],
-            disabled=at >= total - 1,
-        )
+        for label, icon, by, at_end in (
+            (_("Previous"), "arrow_back", -1, at == 0),
+            (_("Next"), "arrow_forward", 1, at >= total - 1),
+        ):
+            move = partial(session.step, by)
+            actions.button(label, move, counts=True, icon=f":material/{icon}:", disabled=at_end)
         with st.popover(_("Options"), icon=":material/settings:"):
             if session.evaluation:
                 _option(_("Show the judge's scores after each work"), "rate-reveal", True)
             if session.evaluation and session.evaluation.rubric.digest != session.drafted.digest:
                 _option(_("Rate on my draft rubric"), "rate-on-draft", False)
             if not rater.signed_in():
-                st.button(_("Rate as someone else"), on_click=rater.forget)
+                actions.button(_("Rate as someone else"), rater.forget)
+
+
+def finished(session: RatingSession) -> None:
+    """Every work has a rating, but a criterion may have been added since, or left out."""
+    rubric, drafted = session.rubric, session.drafted
+    added = [name for name in drafted.criteria if rubric.heir_of(drafted.lineage(name)) is None]
+    lacking = {name: (rubric, keys) for name, keys in session.unrated(rubric, list(rubric.criteria)).items()}
+    lacking |= {name: (drafted, keys) for name, keys in session.unrated(drafted, added).items()}
+    if lacking:
+        st.info(_("Some criteria still lack your rating."))
+        labels = {
+            name: ngettext("{name}: {n} work", "{name}: {n} works", len(keys), name=its.label(name))
+            for name, (its, keys) in lacking.items()
+        }
+        names = st.multiselect(
+            _("Criteria"),
+            list(labels),
+            [name for name in added if name in labels] or list(labels),
+            labels.__getitem__,
+        )
+        actions.submit(_("Rate these"), partial(session.catch_up, names), disabled=not names)
+    else:
+        st.success(_("You have rated every work."))
+    st.page_link("pages/agreement.py", label=_("See the agreement"), icon=":material/arrow_forward:")
 
 
 def draw(session: RatingSession) -> None:
@@ -139,22 +183,26 @@ def draw(session: RatingSession) -> None:
 
 def _rate(session: RatingSession, work: Work, judged: bool) -> None:
     rubric, earlier = session.rubric, session.annotations.answers(work, session.rater, session.rubric)
+    position = session.position
 
     def save(fields: dict[str, str]) -> None:
-        session.annotations.rate(work, session.rater, rubric, rating.read_scores(fields, rubric))
-        if judged and st.session_state.get("rate-reveal", True):
-            session.go(session.position, revealed=True)
+        answers, cleared = rating.read_scores(fields, rubric, earlier)
+        session.annotations.rate(work, session.rater, rubric, answers, withdrawn=cleared)
+        if not answers:
+            toast(_("Your rating of this work is withdrawn."))
+        elif judged and st.session_state.get("rate-reveal", True):
+            session.go(position, revealed=True)
         else:
-            session.go_on()
+            session.go_on(position)
 
-    key = f"scores-{digest(work.key, session.rater, rubric.digest)}"
-    sheet.draw(rating.score_form(rubric, work, earlier), key, save)
+    sheet.draw(rating.score_form(rubric, work, earlier), f"scores-{digest(work.key, session.rater)}", save)
 
 
 def _audit(session: RatingSession, work: Work, evaluation: Evaluation) -> None:
     """Only the criteria that this person has answered are shown: the others stay blind."""
     rubric, cells = evaluation.rubric, evaluation.results.cells([work.key])
-    answers = session.annotations.answers(work, session.rater, rubric)
+    position, answers = session.position, session.annotations.answers(work, session.rater, rubric)
+    answers = {name: answer for name, answer in answers.items() if name in rubric.criteria}
     rationales = {name: rationale_of(cells[work.key, name]) for name in answers}
     found = {
         name: session.annotations.finding(work, session.rater, rubric, name, rationales[name])
@@ -164,11 +212,11 @@ def _audit(session: RatingSession, work: Work, evaluation: Evaluation) -> None:
     def save(fields: dict[str, str]) -> None:
         given = {name: (fields.get(name, ""), rationale) for name, rationale in rationales.items()}
         session.annotations.audit(work, session.rater, rubric, given)
-        session.go_on()
+        session.go_on(position)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(md(" · ".join([_("Saved"), evaluation.provenance])), width="stretch")
-        st.button(_("Change my scores"), size="small", on_click=session.go, args=[session.position])
+        actions.button(_("Change my scores"), partial(session.go, position), on=work.key, size="small")
     form = rating.audit_form(evaluation.results, work, answers, found)
     sheet.draw(form, f"audits-{digest(work.key, session.rater, evaluation.run.id)}", save)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 from markupsafe import Markup
 
-from pages.widgets.shared.notices import guarded
+from pages.widgets.shared import actions
 
 _sheet = st.components.v2.component(
     "sanso_sheet", js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"), isolate_styles=False
@@ -14,8 +14,6 @@ _sheet = st.components.v2.component(
 
 
 def draw(form: Markup, key: str, on_send: Callable[[dict[str, str]], None]) -> None:
-    def sent() -> None:
-        if (fields := st.session_state[key].get("sent")) is not None:
-            on_send(fields)
-
-    _sheet(key=key, data={"html": str(form)}, on_sent_change=guarded(sent))
+    """Until it is saved, the browser keeps what was entered under `key`."""
+    token = actions.offer(on_send, key, str(form))
+    _sheet(key=key, data={"html": str(form), "token": token, "keep": key, "receipt": actions.receipt()})

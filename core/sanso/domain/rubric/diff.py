@@ -56,7 +56,7 @@ def _described(scale: Scale) -> str:
 def _criterion_changes(old: Rubric, new: Rubric) -> Iterator[Change]:
     kept = set()
     for name, before in old.criteria.items():
-        now = new.current_name(name)
+        now = new.heir_of(old.lineage(name))
         if now is None or now not in new.criteria:
             yield Change(_("Removed {name}", name=old.label(name)), before.text, "")
             continue

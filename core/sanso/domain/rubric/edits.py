@@ -52,6 +52,11 @@ def add_criterion(rubric: Rubric, layer: Layer, name: str, text: str) -> Rubric:
 
 
 def remove_criterion(rubric: Rubric, name: str) -> Rubric:
+    _require_criterion(rubric, name)
+    for other in rubric.criteria[name].formerly:
+        if other in rubric.criteria:  # only this one's past tells the two apart, so write it down
+            place = (rubric.layers[other], "criteria", other, "formerly")
+            rubric = set_value(rubric, place, rubric.lineage(other)[:-1])
     layer, criteria = _siblings(rubric, name)
     del criteria[name]
     return set_value(rubric, (layer, "criteria"), criteria)
@@ -72,15 +77,19 @@ def rename_criterion(rubric: Rubric, old: str, new: str) -> Rubric:
         return rubric
     _require_free(rubric, new)
     layer, criteria = _siblings(rubric, old)
-    criteria[old]["formerly"] = [name for name in (*rubric.criteria[old].formerly, old) if name != new]
+    criteria[old]["formerly"] = list(dict.fromkeys(rubric.lineage(old)))
     return set_value(rubric, (layer, "criteria"), {new if n == old else n: c for n, c in criteria.items()})
 
 
 def _siblings(rubric: Rubric, name: str) -> tuple[Layer, dict[str, Any]]:
-    if name not in rubric.criteria:
-        raise SansoError(_("The rubric has no criterion named {name}.", name=name))
+    _require_criterion(rubric, name)
     layer = rubric.layers[name]
     return layer, value_at(rubric, (layer, "criteria"))
+
+
+def _require_criterion(rubric: Rubric, name: str) -> None:
+    if name not in rubric.criteria:
+        raise SansoError(_("The rubric has no criterion named {name}.", name=name))
 
 
 def _require_free(rubric: Rubric, name: str) -> None:

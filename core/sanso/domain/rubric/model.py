@@ -4,7 +4,9 @@ import hashlib
 import json
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import count
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import (
@@ -199,7 +201,7 @@ class Rubric(_Part):
     @model_validator(mode="after")
     def _names_are_unique(self) -> Self:
         counts = Counter(name for layer in LAYERS for name in self.names(layer))
-        if repeated := [name for name, count in counts.items() if count > 1]:
+        if repeated := [name for name, times in counts.items() if times > 1]:
             raise ValueError(_("the name {name} is used twice", name=repeated[0]))
         return self
 
@@ -249,7 +251,7 @@ class Rubric(_Part):
 
     def earlier_names(self, old: "Rubric") -> dict[str, str]:
         """For each criterion and check whose scores mean the same in both rubrics, its name in `old`."""
-        earlier = {now: name for name in old.layers if (now := self.current_name(name))}
+        earlier = {now: name for name in old.layers if (now := self.heir_of(old.lineage(name)))}
         if old.checks.max_characters and self.checks.max_characters:
             earlier[self.checks.length_name] = old.checks.length_name
         return {
@@ -301,11 +303,38 @@ class Rubric(_Part):
             return _("Within {limit:,} characters", limit=self.checks.max_characters)
         return _("Not empty") if name == "non_empty" else name
 
+    def lineage(self, name: str) -> tuple[str, ...]:
+        """Every name that a criterion has had. The first identifies it.
+
+        One that took a name which another had given up begins with that name numbered, as in `pace (2)`.
+        """
+        if name in self.criteria and (formerly := self.criteria[name].formerly):
+            return (*formerly, name)
+        used = {old for criterion in self.criteria.values() for old in criterion.formerly}
+        if name not in used:
+            return (name,)
+        return next(first for n in count(2) if (first := f"{name} ({n})") not in used), name
+
+    def heir_of(self, lineage: Sequence[str]) -> str | None:
+        """What the criterion with this `lineage`, in an earlier or later rubric, is called in this one."""
+        if lineage[0] in self._by_first_name or took_a_used_name(lineage):
+            return self._by_first_name.get(lineage[0])
+        found = filter(None, map(self.current_name, reversed(lineage)))
+        return next((name for name in found if not took_a_used_name(self.lineage(name))), None)
+
+    @cached_property
+    def _by_first_name(self) -> dict[str, str]:
+        return {self.lineage(name)[0]: name for name in self.layers}
+
     def current_name(self, name: str) -> str | None:
         """What a criterion that once had this name is called now."""
         if name in self.layers:
             return name
         return next((now for now, criterion in self.criteria.items() if name in criterion.formerly), None)
+
+
+def took_a_used_name(lineage: Sequence[str]) -> bool:
+    return len(lineage) > 1 and bool(re.fullmatch(re.escape(lineage[1]) + r" \(\d+\)", lineage[0]))
 
 
 def scale_of(layer: Layer, values: Bounds | tuple[str, ...] | None = None) -> Scale:

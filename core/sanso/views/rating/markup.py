@@ -2,23 +2,21 @@
 
 from collections.abc import Mapping
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.ratings import Rating, findings, rationale_of, wording_of
 from sanso.domain.results import Results
-from sanso.domain.rubric import LAYERS, Layer, Rubric, layer_title
-from sanso.domain.verdicts import SCALE, Verdict
+from sanso.domain.rubric import LAYERS, Rubric, layer_title
+from sanso.domain.scale import YES_NO, Labels, Scale
 from sanso.domain.works import Work
 from sanso.judging.plan import skip_reason
-from sanso.views.scores.markup import chip
+from sanso.views.scores.markup import chip, score_chip
 from sanso.views.scores.reading import fields, reasons
 from sanso.views.shared.elements import badge, muted, tag
 
-
-def rating_chip(rating: Rating, layer: Layer) -> Markup:
-    return chip([Verdict(rating.work, layer, rating.criterion, 0, "ok", rating.value)])
+_MOST_BUTTONS = 11
 
 
 def inputs(values: Mapping[str, str]) -> Markup:
@@ -34,25 +32,35 @@ def score_form(rubric: Rubric, work: Work, earlier: Mapping[str, Rating]) -> Mar
     rows: list[Markup] = []
     for layer in LAYERS:
         own = [name for name in names if rubric.layers[name] == layer]
-        rows += [tag("h5", layer_title(layer))] * bool(own)
+        if own:
+            rows.append(tag("h5", layer_title(layer)))
         rows += [_score_row(rubric, name, earlier.get(name)) for name in own]
     about = (_about(rubric, name, earlier.get(name)) for name in names)
-    keys = _("Keys: 1–5, Y, N, ↑, ↓, / for a note, Enter to save. You may leave criteria out.")
-    return tag("form", tag("div", *rows, css="rows"), *about, _footer(_("Save"), keys), css="sheet")
+    keys = _(
+        "Type each score, or Y or N. Backspace clears, / adds a note, ↑ ↓ move, Enter saves. "
+        "You may leave criteria out."
+    )
+    return tag("form", tag("div", *rows, css="questions"), *about, _footer(_("Save"), keys), css="sheet")
 
 
-def read_scores(sent: Mapping[str, str], rubric: Rubric) -> dict[str, tuple[object, str]]:
-    """The score and note of each criterion that was answered in `score_form`."""
+def read_scores(
+    sent: Mapping[str, str], rubric: Rubric, earlier: Mapping[str, Rating]
+) -> tuple[dict[str, tuple[object, str]], list[str]]:
+    """The score and note of each criterion that was answered in `score_form`, and those that were cleared."""
     answers: dict[str, tuple[object, str]] = {}
+    cleared = []
     for name in rubric.criteria:
-        score, note = sent.get(f"score {name}"), sent.get(f"note {name}", "")
+        score, note, old = sent.get(f"score {name}"), sent.get(f"note {name}", "").strip(), earlier.get(name)
         if score:
             answers[name] = score, note
-        elif note.strip():
+        elif note and not (old and note == old.note):
             raise SansoError(_("Give {name} a score, or remove its note.", name=rubric.label(name)))
-    if not answers:
+        # An imported rating between two points was never shown, so it was not cleared.
+        elif score == "" and old and old.value in rubric.scales[name].values:
+            cleared.append(name)
+    if not answers and not cleared:
         raise SansoError(_("Score at least one criterion first."))
-    return answers
+    return answers, cleared
 
 
 def audit_form(
@@ -64,7 +72,7 @@ def audit_form(
         verdicts, label = cells[work.key, name], rubric.label(name)
         scores = [
             muted(_("You")),
-            rating_chip(rating, rubric.layers[name]),
+            _rating_chip(rating, rubric),
             muted(_("Judge")),
             chip(verdicts),
         ]
@@ -79,32 +87,52 @@ def audit_form(
             tag("article", heading, reasons(verdicts, work.text), audit if rationale_of(verdicts) else None)
         )
     footer = _footer(_("Next work"), _("Audits are optional. Enter saves them and goes on."))
-    return tag("form", tag("div", *cards, css="rows"), footer, css="sheet")
+    return tag("form", tag("div", *cards, css="questions"), footer, css="sheet")
 
 
-def _score_row(rubric: Rubric, name: str, earlier: Rating | None) -> Markup:
-    yes_no = rubric.layers[name] == "requirement"
-    choices = {"yes": _("Yes"), "no": _("No")} if yes_no else {str(point): str(point) for point in SCALE}
+def _rating_chip(rating: Rating, rubric: Rubric) -> Markup:
+    layer, scale = rubric.layers[rating.criterion], rubric.scales[rating.criterion]
+    return score_chip(layer, scale, scale.score(rating.value))
+
+
+def _choices(scale: Scale) -> list[tuple[str, Markup, str]]:
+    """Each value, how it is shown, and the ways to type it."""
+    if scale == YES_NO:
+        return [("yes", escape(_("Yes")), "y"), ("no", escape(_("No")), "n")]
+    texts = list(map(str, scale.values))
+    if isinstance(scale, Labels) and not all(map(str.isdigit, texts)):
+        return [
+            (text, tag("small", number) + " " + text, str(number)) for number, text in enumerate(texts, 1)
+        ]
+    return [(text, escape(text), f"{text} {text[1:]}" if text.startswith("0.") else text) for text in texts]
+
+
+def _score_field(scale: Scale, name: str, label: str, earlier: Rating | None) -> Markup:
+    choices, given = _choices(scale), str(earlier.value) if earlier else None
+    if len(choices) > _MOST_BUTTONS:
+        options = (
+            tag("option", shown.striptags(), value=value, data_keys=keys, selected=value == given or None)
+            for value, shown, keys in choices
+        )
+        return tag("select", tag("option"), *options, css="points", name=name, aria_label=label)
     buttons = (
         tag(
             "label",
-            _input(
-                type="radio",
-                name=f"score {name}",
-                value=value,
-                data_key=value[0],
-                checked=(earlier and str(earlier.value) == value) or None,
-            ),
-            tag("span", text),
+            _input(type="radio", name=name, value=value, data_keys=keys, checked=value == given or None),
+            tag("span", shown),
         )
-        for value, text in choices.items()
+        for value, shown, keys in choices
     )
+    return tag("span", *buttons, css="points", role="radiogroup", aria_label=label)
+
+
+def _score_row(rubric: Rubric, name: str, earlier: Rating | None) -> Markup:
     reworded = earlier and earlier.wording not in ("", wording_of(rubric, name))
     title = tag(
         "span", rubric.label(name), badge(_("reworded since you rated"), "warn") if reworded else None
     )
-    group = tag("span", *buttons, css="points", role="radiogroup", aria_label=rubric.label(name))
-    return tag("div", title, group, data_row=name)
+    field = _score_field(rubric.scales[name], f"score {name}", rubric.label(name), earlier)
+    return tag("div", title, field, data_row=name)
 
 
 def _about(rubric: Rubric, name: str, earlier: Rating | None) -> Markup:
