@@ -6,6 +6,7 @@ import inspect
 import json
 import re
 import threading
+import uuid
 
 from aiohttp import web
 
@@ -51,6 +52,12 @@ class Call:
         text = re.search(r"<(text-\w+)>\n(.*)\n</\1>", self.prompt, re.DOTALL)
         self.criterion, self.text = criterion[-1] if criterion else None, text[2] if text else ""
         self.yes_no = '"score": "yes"' in self.prompt or '"yes"、' in self.prompt
+        self.drafts_inputs = "new inputs for this prompt" in self.prompt
+
+    def drafts(self):
+        """Ten inputs with the fields that were asked for."""
+        fields = json.loads(re.search(r"Each has the fields (\[.*\])", self.prompt)[1])
+        return json.dumps({"inputs": [{f: f"{f} {uuid.uuid4().hex[:6]}" for f in fields} for _ in range(10)]})
 
     def answer(self, score=None, **fields):
         """A good reply. `ALWAYS 5` or `ALWAYS no` in the prompt sets the score."""
@@ -119,5 +126,5 @@ class ScriptedProvider:
         if isinstance(reply, web.StreamResponse):
             return reply
         if reply is None:
-            reply = call.answer() if call.criterion else "OK"
+            reply = call.answer() if call.criterion else call.drafts() if call.drafts_inputs else "OK"
         return web.json_response(completion(reply) if isinstance(reply, str) else reply)

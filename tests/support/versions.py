@@ -3,7 +3,6 @@
 `python -m tests.support.versions` prints how often equal prompts get a winner.
 """
 
-import json
 import uuid
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -78,12 +77,8 @@ def version_run(
 
 def writer(call):
     """A script whose writer does as the prompt says, and never repeats itself."""
-    if call.criterion:
+    if call.criterion or call.drafts_inputs:
         return None
-    if "new inputs for this prompt" in call.prompt:
-        listed = call.body["response_format"]["json_schema"]["schema"]["properties"]["inputs"]
-        fields = listed["items"]["required"]
-        return json.dumps({"inputs": [{f: f"{f} {uuid.uuid4().hex[:6]}" for f in fields} for _ in range(10)]})
     return f"{'ALWAYS 4' if 'vivid' in call.prompt else 'ALWAYS 2'} {uuid.uuid4().hex}"
 
 

@@ -91,6 +91,7 @@ def test_another_length_limit_in_one_step(store, frozen_run, cli, provider):
             "A {{ limit }}-character tale of {{ cast }} characters.",
             "A 5,000-character tale of {{ cast }} characters.",
         ),
+        ("Up to 800 characters, with 3 characters.", "Up to 5000 characters, with 3 characters."),
         ("物語を書いて。", "物語を書いて。\n\n5,000文字以内で書いてください。"),
         (
             [{"role": "user", "content": "Go."}],

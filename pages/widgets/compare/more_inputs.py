@@ -31,15 +31,13 @@ def draw(baseline: Baseline, recipe: Recipe, upcoming: NextVersion, wanted: int 
     if baseline.prompt is None:
         return []
     own = len(baseline.briefs)
-    with st.expander(_("Add inputs"), expanded=bool(wanted or upcoming.drafted or own < FEWEST)):
+    if own < FEWEST:
+        st.caption(_("A verdict takes at least {least} inputs, and this run has {n}.", least=FEWEST, n=own))
+    with st.expander(_("Add inputs"), expanded=bool(wanted or upcoming.drafted)):
         drafting, given = st.columns([3, 2], gap="medium")
         with given:
             rows = _given(baseline)
         with drafting:
-            if own < FEWEST:
-                st.caption(
-                    _("A verdict takes at least {least} inputs, and this run has {n}.", least=FEWEST, n=own)
-                )
             _offer_drafts(baseline, recipe, upcoming, rows, max((wanted or 2 * FEWEST) - own, FEWEST))
         if drafted := upcoming.drafted:
             _read_drafts(InputDrafter(baseline), upcoming, drafted)

@@ -185,7 +185,10 @@ def _pair_dialog(comparison: Comparison) -> None:
 
 
 def _pair_with(comparison: Comparison, key: str | None) -> Pair | None:
-    return next((pair for pair in comparison.pairing.pairs if key in [work.key for work in pair.after]), None)
+    return next(
+        (pair for pair in comparison.pairing.pairs if key in [work.key for side in pair for work in side]),
+        None,
+    )
 
 
 def _prompts(comparison: Comparison) -> None:

@@ -35,7 +35,7 @@ class WorksTable(NamedTuple):
 
 def of_pairs(comparison: Comparison) -> WorksTable:
     """The largest change first."""
-    lines = [Line(pair.after[0], pair) for pair, _old, _new in comparison.ranked_pairs]
+    lines = [Line(pair.before[0], pair) for pair, _old, _new in comparison.ranked_pairs]
     return WorksTable(comparison.sides, lines)
 
 

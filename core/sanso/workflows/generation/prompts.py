@@ -2,7 +2,6 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +14,8 @@ from sanso.files.text import read_text
 from sanso.store import Store, registry
 
 _LENGTH = re.compile(r"(\d+(?:[,，]\d{3})*|\{\{\s*(\w+)\s*\}\})(?=[\s-]*(?:char|文?字))")
+_LEAST_LIMIT = 50
+"""Fewer "characters" than this are more likely a cast."""
 
 
 def prompt_names(store: Store) -> list[str]:
@@ -59,19 +60,23 @@ def read_template(path: Path) -> Template:
     raise SansoError(_("{name} is not a list of messages with a role and a content.", name=path.name))
 
 
-def states_limit(template: Template, limit: int | None, briefs: Sequence[Work]) -> bool:
-    return any(_is_limit(found, limit, briefs) for found in _LENGTH.finditer(as_text(template)))
+def stated_limit(template: Template, likely: Sequence[int | None], briefs: Sequence[Work]) -> int | None:
+    """The number of characters that a prompt asks for: the first `likely` one that it has, or its largest."""
+    numbers = [number for found in _LENGTH.finditer(as_text(template)) if (number := _number(found, briefs))]
+    largest = max((number for number in numbers if number >= _LEAST_LIMIT), default=None)
+    return next((limit for limit in likely if limit in numbers), largest)
 
 
 def with_limit(template: Template, old: int | None, new: int, briefs: Sequence[Work]) -> Template:
-    """With the new limit wherever the old one is stated, or else in a sentence at the end."""
+    """With the new limit wherever it states one, or else in a sentence at the end."""
+    stated = stated_limit(template, [old, new], briefs)
 
     def restated(found: re.Match[str]) -> str:
-        if not _is_limit(found, old, briefs):
+        if _number(found, briefs) != stated:
             return found[0]
         return str(new) if found[0].isdecimal() else f"{new:,}"
 
-    if states_limit(template, old, briefs):
+    if stated:
         return _changed(template, lambda text: _LENGTH.sub(restated, text))
     with speaking("ja" if is_japanese(as_text(template)) else "en"):
         sentence = _("Write up to {limit:,} characters.", limit=new)
@@ -80,10 +85,11 @@ def with_limit(template: Template, old: int | None, new: int, briefs: Sequence[W
     return [*template[:-1], template[-1] | {"content": f"{as_text(template[-1]['content'])}\n\n{sentence}"}]
 
 
-def _is_limit(found: re.Match[str], limit: int | None, briefs: Sequence[Work]) -> bool:
-    """A variable counts if every work gives it that value."""
-    values = [as_text(brief.inputs.get(found[2])) for brief in briefs] if found[2] else [found[1]]
-    return all(unicodedata.normalize("NFKC", value).replace(",", "") == str(limit) for value in values)
+def _number(found: re.Match[str], briefs: Sequence[Work]) -> int | None:
+    """A variable counts if every work gives it the same number."""
+    written = [as_text(brief.inputs.get(found[2])) for brief in briefs] if found[2] else [found[1]]
+    first, *others = {re.sub("[,，]", "", text) for text in written}
+    return int(first) if first.isdecimal() and not others else None
 
 
 def _changed(template: Template, change: Callable[[str], str]) -> Template:

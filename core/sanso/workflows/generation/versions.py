@@ -94,8 +94,10 @@ class Generation:
             found.append(
                 _("The prompt is unchanged, so this compares it with itself and measures only chance.")
             )
-        if self.new_limit and prompts.states_limit(self.template, self.old_limit, self.baseline.briefs):
-            found.append(_("The prompt still asks for {limit:,} characters.", limit=self.old_limit))
+        limits = self.old_limit, self.new_limit
+        stated = prompts.stated_limit(self.template, limits, self.baseline.briefs)
+        if self.new_limit and stated and stated != self.new_limit:
+            found.append(_("The prompt still asks for {limit:,} characters.", limit=stated))
         return found
 
 
