@@ -19,6 +19,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     picking.draw(subject)
     disclosure = preview.options()
     saving.button()
-    picking.pairing(subject)
-    evaluations.offer_retry(data.evaluation(subject.run.id))
+    if subject.baseline:
+        picking.pairing(subject)
+    else:
+        evaluations.offer_retry(data.evaluation(subject.run.id))
 saving.deliver(preview.show(preview.frame(), subject, disclosure), subject.run)

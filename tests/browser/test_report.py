@@ -51,7 +51,7 @@ def test_the_file_draws_its_charts_with_the_network_blocked(store, new_tab, tmp_
     )
     page.pdf()
     assert page.evaluate("window.printed") == [[660] * 2, 0]
-    assert (requests, problems) == ([address], [])
+    assert ([url for url in requests if not url.startswith("blob:")], problems) == ([address], [])
 
 
 def test_present_opens_a_linked_comparison_and_downloads_what_it_shows(store, home, new_tab):
@@ -69,7 +69,7 @@ def test_present_opens_a_linked_comparison_and_downloads_what_it_shows(store, ho
         tab.click("Include")
         with tab.page.expect_download() as download:  # at once, before the page has answered
             tab.page.get_by_text("Full texts of the works shown").click()
-            tab.button("Download").click()
+            tab.page.get_by_text("Download", exact=True).click()
         saved = download.value.path().read_text(encoding="utf-8")
         assert download.value.suggested_filename == "report-v2.html"
         assert "OWN0 stands" not in saved

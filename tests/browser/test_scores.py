@@ -60,8 +60,13 @@ def test_three_layers_with_an_error_a_no_and_a_false_quote(tab, server_store, ex
     expect(tab.page.locator(".sanso .scores:visible")).not_to_contain_text("Mean")
 
     provider.reset()
-    tab.click("Retry failed").sees("1 call, about").click("Start").sees("Calls: 1 ").click("Open")
-    tab.sees("mean of 3 works").never_sees("is an error")
+    tab.click("Retry failed").sees("1 call, about").click("Start").sees("Calls: 1 ")
+    tab.never_sees("is an error").sees("mean of 3 works")
+    assert done.run_id not in tab.page.url
+
+    with tab.click("Export").page.expect_download() as download:
+        tab.button("Markdown").click()
+    assert "| Title 1 | 2.88 | 2×1, 3×7 | 2 |" in download.value.path().read_text(encoding="utf-8")
 
 
 def test_a_notebook_run_plots_with_no_call_once_its_criteria_have_layers(
@@ -79,7 +84,8 @@ def test_a_notebook_run_plots_with_no_call_once_its_criteria_have_layers(
     expect(row(tab, "Cy")).to_contain_text("3.00 (1 of 2)")  # its 9 is off the scale
     assert provider.calls == []
 
-    tab.click("Change the layers and values").page.locator(".st-key-layer-of-wit input").fill("1-10")
+    tab.page.get_by_text("Change the layers and values").click()
+    tab.page.locator(".st-key-layer-of-wit input").fill("1-10")
     tab.click("Show the scores").sees("3.33 / 10")
 
 
@@ -93,7 +99,9 @@ def test_a_notebooks_judges_are_adopted_from_the_open_run(store, home, new_tab):
         tab.sees("not a model's judgement: length.")
         tab.page.locator(".st-key-adopt-of-helpful").get_by_text("Quality").click()
         tab.click("Use its instructions").sees("Safety").click("YAML")
-        expect(tab.scope.locator("textarea")).to_have_value(re.compile(r"(?s)to: 10.*Does the text help"))
+        expect(tab.scope.locator("textarea")).to_have_value(
+            re.compile("to: 10.*Does the text help", re.DOTALL)
+        )
     finally:
         server.stop()
 

@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 
 from sanso.base.errors import SansoError
-from sanso.base.i18n import _
+from sanso.base.i18n import _, speaking
 from sanso.domain.expectations import Expectation, ExpectationKind
 from sanso.domain.links import EVERY_REQUIREMENT
 from sanso.domain.rubric import Rubric
-from sanso.files.export import write_table
+from sanso.files.export import write_file, write_table
 from sanso.store import Store, connect
 from sanso.store.runs import get_run
 from sanso.workflows import expectations as regression
@@ -23,6 +23,7 @@ from sanso.workflows.choosing import Trial, choice_among
 from sanso.workflows.models import open_provider, provider_for
 from sanso.workflows.progress_bar import with_progress_bar
 from sanso.workflows.rubrics import resolve_judge, resolve_rubric
+from sanso.workflows.scores import score_markdown
 from sanso.workflows.works import Source, open_source
 
 
@@ -162,16 +163,20 @@ def link(
 
 
 def export_scores(evaluation: str, file: str | Path, *, tracking_uri: str | None = None) -> int:
-    """Write a .csv or .xlsx file, and give the number of rows.
+    """Write a row for each verdict as .csv or .xlsx, or for each work as .md, and give the number of rows.
 
     Args:
         evaluation: An evaluation's run id or URL.
         file: The file to write. Its ending gives the format.
         tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
     """
-    store = connect(tracking_uri)
-    table = tables.scores_for_export(open_evaluation(store, evaluation))
-    write_table(table, Path(file))
+    found, path = open_evaluation(connect(tracking_uri), evaluation), Path(file)
+    if path.suffix.lower() == ".md":
+        with speaking(found.rubric.language):
+            write_file(score_markdown(found), path)
+        return len(found.works)
+    table = tables.scores_for_export(found)
+    write_table(table, path)
     return len(table)
 
 

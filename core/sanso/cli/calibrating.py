@@ -96,7 +96,12 @@ def link(**given: Any) -> None:
 @options.command()
 @click.argument("what", type=click.Choice(["scores", "ratings"]))
 @click.argument("run")
-@click.option("--output", required=True, metavar="FILE", help="It ends in .csv or .xlsx.")
+@click.option(
+    "--output",
+    required=True,
+    metavar="FILE",
+    help="It ends in .csv or .xlsx. For scores, .md gives a row per work.",
+)
 def export(what: str, run: str, output: str) -> None:
     """Write scores or ratings to a file.
 

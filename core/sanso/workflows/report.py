@@ -42,11 +42,7 @@ def report(
     """
     if language not in LANGUAGES:
         raise SansoError(_("The language is one of: {known}.", known=", ".join(LANGUAGES)))
-    if evaluation.unplaced:
-        name = evaluation.run.name
-        raise SansoError(
-            _("Choose a layer for each criterion of {name} on the Scores page first.", name=name)
-        )
+    evaluation.require_placed()
     with speaking(language):
         sides = [without_credentials(side.in_current_language()) for side in (evaluation, other) if side]
         comparison = compare(sides[0], sides[1], pair_on, rivals) if other else None

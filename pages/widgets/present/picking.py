@@ -63,8 +63,7 @@ def draw(subject: Subject) -> None:
 
 
 def pairing(subject: Subject) -> None:
-    if subject.baseline:
-        pairing_control([data.evaluation(run.id).works for run in (subject.baseline, subject.run)])
+    pairing_control([data.evaluation(run.id).works for run in (subject.baseline, subject.run) if run])
 
 
 def _choose(run: Run, baseline: Run | None) -> None:

@@ -92,9 +92,8 @@ def distinct(choices: Mapping[T, str]) -> dict[T, str]:
 def page_of(count: int, size: int, key: str) -> slice:
     """Draw a pager if `count` items need one, and give the current page."""
     pages = -(-count // size)
-    # As wide as its content, it would find no room for page 2.
-    width = 40 * (min(pages, 7) + 2)
-    number = st.pagination(pages, key=f"{key}-page-of-{pages}", width=width) if pages > 1 else 1
+    # With room for fewer than five pages, as at its own width, it hides all but the first and the last.
+    number = st.pagination(pages, key=f"{key}-page-of-{pages}", width=330) if pages > 1 else 1
     return slice((number - 1) * size, number * size)
 
 

@@ -15,6 +15,7 @@ from sanso.domain.evaluation import Evaluation
 from sanso.domain.rubric import Rubric
 from sanso.views.shared.elements import tag
 from sanso.workflows import tables
+from sanso.workflows.scores import score_markdown
 from sanso.workflows.uploads import SUFFIXES, ratings_in
 from sanso.workflows.works import Source
 
@@ -27,6 +28,9 @@ def export_button(evaluation: Evaluation) -> None:
         if not menu.open:
             return
         _downloads(_("Scores"), "scores", tables.scores_for_export(evaluation))
+        with st.container(horizontal=True, vertical_alignment="center", width=320):
+            st.markdown(f"**{_('Table of works')}**", width="stretch")
+            st.download_button("Markdown", score_markdown(evaluation), "scores.md", on_click="ignore")
         annotations = annotation_cache.of(data.source(data.require_run()))
         if annotations.ratings:
             _downloads(_("Ratings"), "ratings", tables.rating_table(annotations, evaluation.rubric))

@@ -35,9 +35,12 @@ def board() -> None:
     listed = JOBS.listed(state.user())
     running = [job for job in listed if not job.done]
     finished = [job for job in listed if job not in running]
-    if st.session_state.get("finished-jobs") != (ids := [job.id for job in finished]):
+    if (seen := st.session_state.get("finished-jobs")) != (ids := [job.id for job in finished]):
         st.session_state["finished-jobs"] = ids
         data.refresh()
+        for job in finished:
+            if seen is not None and job.id not in seen:  # a new tab shows what its link names
+                _follow(job)
     with st.container():
         if running:
             _watch(running)
@@ -66,6 +69,13 @@ def _watch(listed: list[Job[Finished]]) -> None:
             if job.budget and job.budget.paused:
                 paused(job.budget, job.id)
             actions.button(_("Cancel"), job.progress.cancel, on=job.id)
+
+
+def _follow(job: Job[Finished]) -> None:
+    """A new evaluation of the open run takes the place of the one that was shown."""
+    choices = job.result.choices if job.result else {}
+    if choices.get("evaluation") and choices.get("run") == state.chosen("run"):
+        state.choose(evaluation=choices["evaluation"])
 
 
 def _heading(job: Job[Finished]) -> str:

@@ -92,7 +92,7 @@ def _quality(results: Results, key: str) -> None:
         view.chart(distributions.mean_histogram({_("Works"): results}), f"{key}-histogram")
     works = _page(results.works, key, results.quality["mean"].dropna().to_dict())
     if works and len(names) > 1:
-        view.chart(distributions.quality_bars(results, works), f"{key}-bars", reader.open_work)
+        view.chart(distributions.quality_bars(results, works), f"{key}-by-work", reader.open_work)
     _table(results, "quality", works, key)
 
 
@@ -104,7 +104,7 @@ def _diagnostic(results: Results, key: str) -> None:
     for number, (scale, names) in enumerate(results.rubric.by_scale("diagnostic").items()):
         if works and len(names) > 1:
             figure = distributions.diagnostic_bars(results, works, scale)
-            view.chart(figure, f"{key}-bars-{number}", reader.open_work)
+            view.chart(figure, f"{key}-by-work-{number}", reader.open_work)
 
 
 def _overview(results: Results, names: Sequence[str], key: str) -> None:

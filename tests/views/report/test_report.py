@@ -234,6 +234,12 @@ def test_the_command_writes_in_the_chosen_language_in_read_only_mode(store, cli,
     assert "QuotedOWN" in api.report(before, output=output).read_text(encoding="utf-8")
 
 
+def test_the_table_of_works_is_exported_as_markdown(store, cli, tmp_path):
+    done = cli("export", "scores", evaluated(store, LOW).run.id, "--output", tmp_path / "scores.md")
+    assert done.json["rows"] == 6
+    assert "| Title OWN1 | 1.50 | 1×1, 2×1 | 1 | 2 |" in (tmp_path / "scores.md").read_text(encoding="utf-8")
+
+
 def test_bad_arguments_are_explained_and_overwrite_nothing(store, cli, tmp_path):
     run, table, page = evaluated(store, LOW).run, tmp_path / "works.csv", tmp_path / "report.html"
     for file in table, page:

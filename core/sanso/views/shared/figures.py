@@ -40,7 +40,7 @@ def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figur
         "margin": {"l": 0, "r": 0, "t": 30, "b": 0},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         # A saved image cannot use the page's web font, and would cut labels that were measured in it.
-        "font": {"family": "system-ui, sans-serif"},
+        "font": {"family": "Arial, sans-serif"},
         "dragmode": False,
     }
     return go.Figure(traces, shared | layout)
