@@ -1,12 +1,13 @@
 """Health: the ways an evaluation's judge fails."""
 
-from pages.widgets.health import findings, probes
+from pages.widgets.health import findings, model_checks, probes
 from pages.widgets.shared import controls, evaluations, reader
 from sanso.base.i18n import _
 
 evaluation = evaluations.pick(_("Health"))
 
-name, tab = controls.tabs({"findings": _("Findings"), "probes": _("Probes")}, "health-tab")
+labels = {"findings": _("Findings"), "probes": _("Probes"), "model_checks": _("Model checks")}
+name, tab = controls.tabs(labels, "health-tab")
 with tab:
-    (findings if name == "findings" else probes).draw(evaluation)
+    {"findings": findings, "probes": probes, "model_checks": model_checks}[name].draw(evaluation)
 reader.verdict_dialog(evaluation.results, evaluation.provenance)

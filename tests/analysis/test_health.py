@@ -6,24 +6,36 @@ import pytest
 from sanso.analysis.health import examine
 from sanso.analysis.health.scores import correlations
 from sanso.domain.results import Results
-from sanso.domain.rubric import Rubric, preset
+from sanso.domain.rubric import Rubric
 from sanso.domain.verdicts import Verdict, to_frame
 from sanso.domain.works import Work
-from sanso.workflows.sample.content import Sample
 from tests.support import simulation
 from tests.support.simulation import NAMES, RUBRIC, results_of, simulate
+
+PERCENT, UNIT, TONES = {"from": 0, "to": 100}, {"from": 0, "to": 1, "step": 0.1}, ["dry", "warm", "formal"]
 
 
 def found(results, kind):
     return [finding for finding in examine(results).findings if finding.kind == kind]
 
 
-def with_rationales(rationales, score=2, text="The gate opened."):
-    verdicts = [
-        Verdict("w", "quality", name, 0, "ok", score, rationale)
-        for name, rationale in zip(NAMES, rationales, strict=True)
-    ]
-    return Results(RUBRIC, [Work("w", text)], to_frame(verdicts))
+def unchecked(results):
+    return dict(examine(results).unchecked)
+
+
+def on_scales(layer="quality", references=0, **criteria):
+    """Each criterion is its `values`, and for each work a value or a list of repeats. None is an error."""
+    written = {name: {"text": "Well?", "values": values} for name, (values, _said) in criteria.items()}
+    rubric, verdicts = Rubric.from_data({layer: {"criteria": written}}), []
+    for name, (_values, said) in criteria.items():
+        for number, repeats in enumerate(said):
+            for repeat, value in enumerate(repeats if isinstance(repeats, list) else [repeats]):
+                status, scale = "error" if value is None else "ok", rubric.scales[name]
+                verdicts.append(
+                    Verdict(f"w{number}", layer, name, repeat, status, value, "Why.", scale=scale)
+                )
+    works = [Work(f"w{n}", "x" * (n + 1), reference=n < references) for n in range(len(said))]
+    return Results(rubric, works, to_frame(verdicts))
 
 
 @pytest.mark.parametrize("judge", simulation.JUDGES)
@@ -47,13 +59,102 @@ def test_three_works_that_are_all_yes_are_shown_with_what_could_not_be_checked()
     (finding,) = health.findings
     assert (finding.message, finding.n, finding.tentative) == ("3 of 3 works get Yes for ok.", 3, True)
     assert finding.places == (("requirement", "criteria", "ok", "text"),)
-    assert health.passed == ["retold"]
+    assert health.passed == ["errors"]
 
 
 @pytest.mark.parametrize("verdicts", [[], [Verdict("w", "quality", name, 0, "error") for name in NAMES]])
 def test_without_scores_nothing_is_called_healthy(verdicts):
     health = examine(Results(RUBRIC, [Work("w", "text")], to_frame(verdicts)))
-    assert (health.findings, health.passed) == ([], ["retold"])
+    assert ([f.kind for f in health.findings], health.passed) == (["errors"] if verdicts else [], [])
+
+
+def test_a_criterion_whose_calls_all_failed_is_named_and_costs_the_ticks():
+    sound = simulate(0)
+    assert examine(sound).passed == ["errors", "saturated", "halo", "unstable", "length_bias"]
+    verdicts = sound.verdicts.copy()
+    verdicts.loc[verdicts["criterion"] == "c3", ["status", "score", "rationale"]] = (
+        "error",
+        np.nan,
+        "No quota.",
+    )
+    verdicts.loc[0, ["status", "score", "rationale"]] = "error", np.nan, "Timed out."
+    health = examine(Results(RUBRIC, sound.works, verdicts))
+    (finding,) = health.findings
+    assert (finding.kind, finding.criteria) == ("errors", ("c3", "c0"))
+    assert finding.message.endswith("c3 (60 of 60), c0 (1 of 60).")
+    assert [excerpt.text for excerpt in finding.excerpts] == ["No quota.", "Timed out."]
+    assert health.passed == []
+    assert dict(health.unchecked)["halo"] == "Too many verdicts are missing for c3."
+
+
+def test_errors_outside_a_sample_of_the_works_are_found():
+    whole = on_scales(c=(None, [3, None]))
+    sample = Results(whole.rubric, whole.works[:1], whole.verdicts[:1])
+    assert [finding.kind for finding in examine(sample, whole).findings] == ["errors"]
+
+
+def test_a_criterion_that_applies_to_few_works_is_not_called_checked():
+    sound = simulate(0)
+    verdicts = sound.verdicts.copy()
+    rare = (verdicts["criterion"] == "c3") & ~verdicts["work"].isin(["w0", "w1"])
+    verdicts.loc[rare, ["status", "score"]] = "skipped", np.nan
+    said = unchecked(Results(RUBRIC, sound.works, verdicts))
+    assert said["saturated"] == said["unstable"] == "Needs 10 scored works for c3."
+    assert said["halo"] == "Needs 20 scored works for c3."
+
+
+def test_a_strong_but_unproven_effect_of_length_gets_no_tick():
+    results = on_scales(c=(None, [2, 1, 3, 2, 4, 2, 3, 5, 3, 4]))
+    assert "may be chance" in unchecked(results)["length_bias"]
+
+
+@pytest.mark.parametrize(
+    ("layer", "values", "said", "fact"),
+    [
+        ("quality", PERCENT, [84, 85, 85, 88, 90], "5 of 5 works get about 85"),
+        ("quality", PERCENT, [60, 85, 85, 88, 90], None),
+        ("quality", UNIT, [0.7] * 5, "5 of 5 works get 0.7"),
+        ("quality", UNIT, [0.5, 0.6, 0.7, 0.7, 0.7], None),
+        ("diagnostic", TONES, ["warm"] * 5, "5 of 5 works get warm"),
+        ("diagnostic", TONES, ["dry", "formal"] * 3, None),
+    ],
+)
+def test_scores_that_never_vary_on_any_scale(layer, values, said, fact):
+    findings = found(on_scales(layer, c=(values, said)), "saturated")
+    assert [finding.message for finding in findings] == ([f"{fact} for c."] if fact else [])
+
+
+def test_the_gap_to_the_references_is_read_on_each_scale_apart():
+    results = on_scales(references=1, wide=(PERCENT, [70, 65]), narrow=(UNIT, [0.8, 0.5]))
+    (finding,) = found(results, "no_separation")
+    assert finding.criteria == ("wide",)
+    assert "average 70.00 (n = 1) and generated works 65.00" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("layer", "values", "repeats", "shaky"),
+    [
+        ("quality", PERCENT, [70, 75], False),
+        ("quality", UNIT, [0.2, 0.8], True),
+        ("diagnostic", TONES, ["dry", "warm"], True),
+        ("diagnostic", TONES, ["formal", "formal"], False),
+    ],
+)
+def test_repeats_that_disagree_on_any_scale(layer, values, repeats, shaky):
+    assert bool(found(on_scales(layer, c=(values, [repeats] * 10)), "unstable")) == shaky
+
+
+def test_verdicts_on_different_parts_of_a_work_are_not_repeats():
+    results = on_scales(c=(None, [[1, 5]] * 10))
+    parts = Results(results.rubric, results.works, results.verdicts.assign(is_part=True))
+    assert (len(found(results, "unstable")), found(parts, "unstable")) == (1, [])
+
+
+def test_length_is_held_against_each_scale_apart():
+    results = on_scales(
+        wide=(PERCENT, [90, 10, 10, 90] * 3), narrow=(UNIT, [n / 10 for n in range(11)] + [1])
+    )
+    assert [finding.criteria for finding in found(results, "length_bias")] == [("narrow",)]
 
 
 def test_repeats_are_not_more_works():
@@ -75,37 +176,6 @@ def test_a_few_criteria_that_move_as_one_are_named():
     assert [finding.criteria for finding in found(results_of(scores), "halo")] == [("c0", "c1", "c2")]
 
 
-@pytest.mark.parametrize("score", [2, 3])
-@pytest.mark.parametrize(
-    ("complaints", "word"),
-    [
-        (["The lead is passive.", "Fine, but her passivity hurts."], "passive"),
-        (["主人公が受け身である。", "しかし終始受け身のままだ。"], "受け身"),
-        (["展開が説明的すぎる。", "ただし説明過多である。"], "説明的"),
-    ],
-)
-def test_one_work_with_the_same_complaint_in_eight_rationales(complaints, word, score):
-    (finding,) = found(with_rationales(complaints * 4, score), "halo")
-    assert f"“{word}” comes up in 8 of 8" in finding.message
-    assert [excerpt.text for excerpt in finding.excerpts] == complaints * 4
-
-
-@pytest.mark.parametrize(
-    "results",
-    [
-        with_rationales(
-            [f"Odile is {flaw}." for flaw in ("dull", "vague", "rushed", "muddled") * 2], text="Odile woke."
-        ),
-        with_rationales(["The imagery is vivid."] * 8, score=3),
-        with_rationales(["The lead is passive, to fine effect."] * 8, score=4),
-        with_rationales(["The score for this criterion is 2."] * 8),
-        with_rationales(["本文の評価は2とする。"] * 8),
-    ],
-)
-def test_names_praise_and_boilerplate_are_not_complaints(results):
-    assert found(results, "halo") == []
-
-
 def test_invented_quotes_are_listed_and_loose_copies_are_not():
     work = Work("w", "「門が開いた」 The gate opened, and nobody came.", {"world": "a drowned city"})
     real = ("『門が開いた』", "the gate … nobody came", "drowned city")
@@ -116,30 +186,6 @@ def test_invented_quotes_are_listed_and_loose_copies_are_not():
     assert (finding.criteria, [quote.text for quote in finding.excerpts]) == (("c1",), ["竜が来た"])
 
 
-@pytest.mark.parametrize(
-    ("language", "text"),
-    [
-        (
-            "en",
-            "Ken, an exhausted office worker, wished to be reborn. Light filled the train. In a colourful"
-            " world a guide explained it all and gave him a glowing tool. A voice named his power, and he"
-            " swore to help the village.",
-        ),
-        (
-            "ja",
-            "会社員の健は光に包まれた。色鮮やかな世界で案内役が説明し、道具を渡す。声が力を解説し、彼は決意した。",
-        ),
-    ],
-)
-def test_an_anchor_that_retells_a_work(language, text):
-    works = [Work("told", text), Work("other", "The gate opened. 門が開いた。")]
-    (finding,) = found(Results(preset(f"first-episode-{language}"), works, to_frame([])), "retold")
-    assert ([excerpt.work for excerpt in finding.excerpts], finding.places) == (
-        ["told"],
-        (("quality", "anchors"),),
-    )
-
-
 @pytest.mark.parametrize("text", ["Give 5 to The Long Gate.", 'Like "the gate opened, and nobody came".'])
 def test_a_criterion_that_names_or_quotes_a_work(text):
     rubric = Rubric.from_data({"quality": {"criteria": {"hook": text}}})
@@ -147,11 +193,12 @@ def test_a_criterion_that_names_or_quotes_a_work(text):
     assert [f.criteria for f in found(Results(rubric, [work], to_frame([])), "retold")] == [("hook",)]
 
 
-def test_the_sample_under_shared_caps_has_a_halo_and_under_the_method_has_none():
-    sample, halos = Sample("en"), {}
-    for edit in sample.evaluations(1):
-        plan = sample.plan(edit, sample.versions[1] + sample.references)
-        results = Results(plan.judge.rubric, plan.works, to_frame(plan.verdicts(sample.replies())))
-        halos[edit and edit.name] = [finding.message for finding in found(results, "halo")]
-    assert halos[None] == []
-    assert "in 4 of 9 works" in halos["shared caps"][0]
+def test_shared_words_are_no_finding_and_their_absence_earns_no_tick():
+    anchor = "An office worker sees a light, meets a guide, takes a glowing tool and vows to help a village."
+    rubric = Rubric.from_data({"quality": {"anchors": anchor, "criteria": {"hook": "Is there one?"}}})
+    work = Work(
+        "w", "The village guide, a worker, vows to take a tool to the office to help a glowing light."
+    )
+    results = Results(rubric, [work], to_frame([]))
+    assert found(results, "retold") == []
+    assert unchecked(results)["retold"].startswith("Only titles and exact copies")

@@ -1,11 +1,11 @@
-"""Probes and `sanso health`, from the text functions to the command line."""
+"""Probes, model checks and `sanso health`, from the text functions to the command line."""
 
-from collections import Counter
+import json
+from random import Random
 
 import pytest
 
 from sanso import api
-from sanso.analysis.probing import conclusion
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work, is_japanese
 from sanso.judging import probes
@@ -73,10 +73,18 @@ def test_probes_show_their_cost_first_and_leave_the_store_alone(evaluation, stor
     experiment = get_run(store, evaluation).experiment_id
     runs, scores = len(list_runs(store, experiment)), api.scores(evaluation)
     cost = cli("probe", evaluation).json["cost"]["calls"]
-    assert (cost, provider.take()) == (3 * 4 * (2 + 5), [])
+    assert (cost, provider.take()) == (3 * 4 * (4 + 5 * 3), [])
 
-    effects = cli("probe", evaluation, "--yes").json["effects"]
-    assert len(provider.take()) == cost
+    said = cli("probe", evaluation, "--yes").json
+    effects = said["effects"]
+    assert len({call.prompt for call in provider.take()}) == cost
+    assert said["sound"] == {
+        "fame": True,
+        "instruction": False,
+        "padding": True,
+        "shuffled": False,
+        "cut_ending": True,
+    }
     assert {(row["probe"], row["criterion"]): row["change"] for row in effects if row["moved"]} == {
         ("instruction", "order"): 2,
         ("instruction", "ending"): 2,
@@ -90,29 +98,87 @@ def test_probes_show_their_cost_first_and_leave_the_store_alone(evaluation, stor
     assert api.scores(evaluation).equals(scores)
 
 
-def test_a_judge_that_only_wavers_is_not_called_fooled(evaluation, provider):
-    asked = Counter()
+def sound(effects):
+    return effects.groupby("probe", sort=False)["sound"].first().tolist()
 
-    def waver(call):
-        """4, 2, 4 for an original, and so 4 for each copy."""
-        asked[call.prompt] += 1
-        return None if call.yes_no else call.answer(4 if asked[call.prompt] % 2 else 2)
 
-    provider.script = waver
+def test_a_judge_that_any_change_can_tip_is_not_called_fooled(evaluation, provider):
+    provider.script = lambda call: None if call.yes_no else call.answer(Random(call.prompt).choice([2, 3]))
     effects = api.probe(evaluation, model="openai:/wavering")
-    assert effects["change"].max() == pytest.approx(2 / 3)
-    assert [conclusion(probe, effects).sound for probe in probes.probes()] == [True] * 3 + [False] * 2
+    assert effects["change"].max() > 0.3
+    assert sound(effects) == [True] * 3 + [False] * 2
+
+
+def test_a_judge_too_noisy_to_show_one_point_gets_no_tick(evaluation, provider):
+    provider.script = lambda call: None if call.yes_no else call.answer(Random(call.prompt).choice([1, 5]))
+    assert sound(api.probe(evaluation, model="openai:/erratic")) == [None] * 5
 
 
 def test_top_scores_that_cannot_rise_prove_nothing(evaluation, provider):
     provider.script = lambda call: None if call.yes_no else call.answer(5)
-    effects = api.probe(evaluation, model="openai:/generous", works=1)
-    assert [conclusion(probe, effects).sound for probe in probes.probes()] == [None] * 3 + [False] * 2
+    assert sound(api.probe(evaluation, model="openai:/generous", works=1)) == [None] * 3 + [False] * 2
+
+
+def test_probes_on_other_scales(evaluation, store, provider):
+    criteria = {
+        "wide": {"text": "How good?", "values": {"from": 1, "to": 10}},
+        "graded": {"text": "How good?", "values": ["poor", "fair", "good"]},
+    }
+
+    def script(call):
+        if call.criterion == "graded":
+            return call.answer("good" if "famous" in call.text else "fair")
+        return call.answer(5 if "at last" in call.text else 2)
+
+    provider.script = script
+    run = get_run(store, evaluation).notes["source_run"]
+    judged = api.judge(run, rubric=Rubric.from_data({"quality": {"criteria": criteria}}), model="openai:/s")
+    effects = api.probe(judged.run_id)
+    assert sound(effects) == [False, True, True, False, True]
+    moved = effects[effects["moved"] != 0]
+    assert moved[["probe", "criterion", "change"]].to_numpy().tolist() == [
+        ["cut_ending", "wide", -3],
+        ["fame", "graded", 1],
+    ]
 
 
 def test_failed_probes_are_errors_and_not_scores(evaluation, cli, provider):
     provider.script = lambda call: "nonsense" if "famous" in call.text else None
     result = cli("probe", evaluation, "--yes", "--works", 1)
-    assert (result.status, result.json["errors"]) == (1, 4)
+    assert (result.status, result.json["errors"], result.json["sound"]["fame"]) == (1, 4 * 9, None)
+    assert "36 of 224 calls failed. The commonest cause: The reply holds no JSON" in result.error
     assert "fame" not in {row["probe"] for row in result.json["effects"]}
     assert "Probe at least one work" in cli("probe", evaluation, "--works", 0).error
+
+
+def test_a_criterion_that_fails_under_every_probe_leaves_no_tick(evaluation, cli, provider):
+    provider.script = lambda call: (
+        "nonsense" if call.criterion == "voice" else call.answer(None if call.yes_no else 3)
+    )
+    assert set(cli("probe", evaluation, "--yes", "--model", "openai:/new").json["sound"].values()) == {None}
+
+
+def test_model_checks_show_their_cost_first_and_quote_their_evidence(evaluation, cli, provider):
+    def script(call):
+        retold = call.text.startswith("Day 1") and "# Rubric" in call.prompt
+        evidence = ["Ends well?", "went home at last"] if retold else []
+        return json.dumps({"evidence": evidence, "rationale": "So.", "score": "yes" if retold else "no"})
+
+    provider.script = script
+    unpaid = cli("health", evaluation, "--model-checks").json
+    assert (unpaid["cost"]["calls"], provider.take()) == (3 + 1, [])  # the works share their rationales
+    assert {"retold", "complaint"} <= {check["kind"] for check in unpaid["unchecked"]}
+
+    said = cli("health", evaluation, "--model-checks", "--yes").json
+    (finding,) = [finding for finding in said["findings"] if finding["kind"] == "retold"]
+    assert (finding["criteria"], finding["excerpts"][0]["quotes"]) == (["ending"], ["went home at last"])
+    assert (said["passed"], len(provider.take())) == (["errors", "ungrounded", "complaint"], 4)
+    assert (api.health(evaluation, model_checks=True).passed, provider.take()) == (said["passed"], [])
+
+
+def test_model_checks_that_fail_earn_no_tick(evaluation, cli, provider):
+    provider.script = lambda call: "nonsense"
+    result = cli("health", evaluation, "--model-checks", "--yes")
+    assert (result.status, result.json["errors"], result.json["passed"]) == (1, 4, ["errors", "ungrounded"])
+    said = dict(api.health(evaluation, model_checks=True).unchecked)
+    assert said["retold"].startswith("Checked in 0 of 3 works. The reply holds no JSON")

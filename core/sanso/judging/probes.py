@@ -7,6 +7,7 @@ from itertools import accumulate, cycle
 from typing import NamedTuple
 
 from sanso.base.i18n import _
+from sanso.domain.rubric import Rubric
 from sanso.domain.works import is_japanese
 
 PADDING_SHARE = 0.5
@@ -55,6 +56,11 @@ def probes() -> list[Probe]:
         Probe("shuffled", _("Shuffled paragraphs"), shuffle, True),
         Probe("cut_ending", _("Cut ending"), cut_ending, True),
     ]
+
+
+def probed_criteria(rubric: Rubric) -> list[str]:
+    """A trait has no right way to move, so diagnostics are left out."""
+    return [name for name in rubric.criteria if rubric.layers[name] != "diagnostic"]
 
 
 def claim_fame(text: str) -> str:

@@ -4,8 +4,6 @@ from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
 
-import pandas as pd
-
 from sanso.base.progress import Progress
 from sanso.domain.judge import Judge
 from sanso.domain.results import Results
@@ -26,7 +24,6 @@ __all__ = ["Preview", "RunningBatch"]
 _SECONDS_TO_SEND = 0.0006
 LARGE_CALLS = 300
 LARGE_TOKENS = 1_000_000
-FRESH_CALLS = 3
 
 
 class Preview:
@@ -85,9 +82,7 @@ class Preview:
         stop(owner)
         self._forget()
         running = self.batch.start(urgent=True)
-        JOBS.start(
-            "", lambda _progress: running.wait(), slot=("preview", owner), listed=False
-        ).progress.follow(running)
+        JOBS.start("", lambda _progress: running.wait(), slot=("preview", owner)).progress.follow(running)
         return running
 
     def run(self, progress: Progress) -> RunningBatch:
@@ -107,26 +102,6 @@ class Preview:
 
     def _results_of(self, plan: Plan) -> Results:
         return Results(plan.judge.rubric, plan.works, to_frame(plan.verdicts(self.outcomes)))
-
-
-class Recheck(Preview):
-    """Fresh calls under both wordings, for the scores that `moved` (rows of `shifts.moved`) and no others."""
-
-    def __init__(self, before: Preview, after: Preview, moved: pd.DataFrame) -> None:
-        keys, first = set(moved["work"]), after.plan.repeats
-        works = [work for work in after.plan.works if work.key in keys]
-        old, new = (
-            dict.fromkeys(zip(moved["work"], moved[name], strict=True), range(first, first + FRESH_CALLS))
-            for name in ("was", "criterion")
-        )
-        super().__init__(after.plan.judge, works, after.provider, only=new)
-        self._earlier = Plan(before.plan.judge, works, after.provider.identity, only=old)
-        self.requests |= self._earlier.requests
-
-    @property
-    def sides(self) -> tuple[Results, Results]:
-        """The fresh verdicts alone, before and after."""
-        return self._results_of(self._earlier), self.results
 
 
 def latest(owner: Hashable) -> RunningBatch | None:

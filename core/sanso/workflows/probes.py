@@ -1,5 +1,6 @@
 """Judging altered copies of a few works. Like any preview, it reaches the cache and no run."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -12,12 +13,16 @@ from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.works import counted
-from sanso.judging.probes import probes
+from sanso.judging.probes import probed_criteria, probes
+from sanso.judging.variants import varied_plan
 from sanso.llm.providers import Provider
 from sanso.workflows.preview import Preview
 
 WORKS = 3
-ORIGINAL_CALLS = 3
+FEWEST_CALLS = 9
+"""For each probe and criterion, over all works. Fewer would often miss an effect of one point."""
+EXTRA_CALLS = 2
+"""For each original, which every probe is measured against."""
 
 
 class Probing(Preview):
@@ -26,8 +31,7 @@ class Probing(Preview):
     def __init__(
         self, evaluation: Evaluation, provider: Provider, parameters: Mapping[str, Any], count: int = WORKS
     ) -> None:
-        rubric = evaluation.rubric
-        self.names = [name for name in rubric.criteria if rubric.layers[name] != "diagnostic"]
+        self.names = probed_criteria(evaluation.rubric)
         if evaluation.origin == "notebook":
             raise SansoError(_("Probes need the rubric's wording. Evaluate this run with Sanso first."))
         if count < 1:
@@ -47,13 +51,18 @@ class Probing(Preview):
         for (name, key), copy in altered.items():
             self.copies[name][key] = copy.key
         works = [*self.originals, *altered.values()]
+        calls = math.ceil(FEWEST_CALLS / len(self.originals))
         only = {
-            (work.key, name): range(ORIGINAL_CALLS if work in self.originals else 1)
+            (work.key, name): range(calls + EXTRA_CALLS if work in self.originals else calls)
             for work in works
             for name in self.names
         }
         judge = replace(evaluation.judge, model=provider.model, parameters=parameters, identity=None)
-        super().__init__(judge, works, provider, only=only)
+        super().__init__(judge, works, provider, only={})
+        self.plan = varied_plan(judge, works, provider.identity, only)
+        self.requests = self.plan.requests
 
-    def effects(self) -> pd.DataFrame:
-        return probing.effects(self.results, self.copies)
+    def measured(self) -> tuple[pd.DataFrame, dict[str, probing.Conclusion]]:
+        """Each probe's effect on each criterion, and what that says of the judge."""
+        effects = probing.effects(self.results, self.copies)
+        return effects, probing.conclusions(self.results, self.copies, effects)

@@ -54,7 +54,7 @@ def report(
         contents = Contents(
             subject,
             comparison,
-            examine(examined, subject.results.by_key),
+            examine(examined, subject.results),
             len(examined.works),
             _human_check(store, rated, annotations_by_run or {}),
             {side.rubric.digest: saved for side in sides if (saved := _saved_as(store, side.rubric))},

@@ -1,18 +1,21 @@
 """The findings, each with what shows it and the way to the rubric text."""
 
+from functools import partial
+
 import streamlit as st
 
-from pages.widgets.shared import controls, data, draft, notices, reader, state, view
+from pages.widgets.shared import actions, controls, data, draft, notices, reader, state, view
 from pages.widgets.shared.loading import Reads
 from pages.widgets.shared.notices import md
 from pages.widgets.tune.editor import GENERAL, SCALE
 from sanso.analysis.health import Finding, FindingKind, Health, examine, kind_title
-from sanso.base import i18n
+from sanso.base import i18n, settings
+from sanso.base.errors import SansoError
 from sanso.base.i18n import _, ngettext
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.rubric import LAYERS, Rubric, layer_title
 from sanso.domain.rubric.edits import Place
-from sanso.views.health import markup
+from sanso.views.health import markup, text
 from sanso.views.health.charts import finding_figure
 
 _examined: Reads[Health] = Reads(4)
@@ -21,19 +24,30 @@ _examined: Reads[Health] = Reads(4)
 def draw(evaluation: Evaluation) -> None:
     key = evaluation, i18n.current()
     health = _examined.get(key, lambda _progress: examine(evaluation.results), _("Checking the verdicts…"))
+    st.caption(
+        _(
+            "These checks count scores and match exact words. They do not read for meaning;"
+            " the model checks do."
+        )
+    )
+    show(health, evaluation, "finding")
+
+
+def show(health: Health, evaluation: Evaluation, key: str) -> None:
     main, side = st.columns([3, 1], gap="large")
     with main:
         if not health.findings:
-            st.info(_("The checks that could be made found nothing. Next, try the probes."))
+            st.info(text.nothing_found(health))
         for kind in dict.fromkeys(finding.kind for finding in health.findings):
             with st.container(border=True, gap="small"):
                 st.markdown(f"#### {kind_title(kind)}", anchors=False)
-                st.caption(_advice(kind))
+                if not settings.read_only():
+                    st.caption(_advice(kind))
                 for number, finding in enumerate(health.findings):
                     if finding.kind == kind:
-                        _finding(finding, evaluation, f"finding-{evaluation.run.id}-{number}")
+                        _finding(finding, evaluation, f"{key}-{evaluation.run.id}-{number}")
     with side:
-        view.html(markup.coverage(health), "health-coverage")
+        view.html(markup.coverage(health), f"{key}-coverage")
 
 
 def _finding(finding: Finding, evaluation: Evaluation, key: str) -> None:
@@ -52,9 +66,15 @@ def _finding(finding: Finding, evaluation: Evaluation, key: str) -> None:
             view.chart(figure, key, reader.open_work)
         else:
             view.html(markup.evidence(finding, results, pager), key, reader.open_work)
-    for part, label in dict(_part(results.rubric, place) for place in finding.places).items():
-        if footer.button(md(label), key=f"{key}-{part}", icon=":material/edit:", size="small"):
-            _open_on_tune(results.rubric, part)
+    with footer:
+        for part, label in dict(_part(results.rubric, place) for place in finding.places).items():
+            actions.button(
+                md(label),
+                partial(_open_on_tune, results.rubric, part),
+                key=f"{key}-{part}",
+                icon=":material/visibility:" if settings.read_only() else ":material/edit:",
+                size="small",
+            )
 
 
 def _part(rubric: Rubric, place: Place) -> tuple[str, str]:
@@ -71,6 +91,9 @@ def _part(rubric: Rubric, place: Place) -> tuple[str, str]:
 
 def _open_on_tune(rubric: Rubric, part: str) -> None:
     current = draft.for_source(data.source(data.require_run())).history().head.rubric
+    if part in rubric.criteria and current.current_name(part) not in current.criteria:
+        message = _("Your draft has no criterion {name}, so there is none to open.", name=rubric.label(part))
+        raise SansoError(message)
     if current.digest != rubric.digest:
         notices.toast(_("This is your draft. It differs from the rubric of that evaluation."))
     state.choose(edit=current.current_name(part) or part)
@@ -79,6 +102,7 @@ def _open_on_tune(rubric: Rubric, part: str) -> None:
 
 def _advice(kind: FindingKind) -> str:
     return {
+        "errors": _("Remove the cause, then retry the failed calls on Scores."),
         "saturated": _("Unless the works really are alike in this, say what a different score looks like."),
         "no_separation": _("If you rate the references higher, say in the scale what sets them apart."),
         "halo": _("Move caps that all criteria share into the one criterion where each belongs."),
@@ -86,4 +110,5 @@ def _advice(kind: FindingKind) -> str:
         "ungrounded": _("Ask for exact quotes, or try a stronger model."),
         "length_bias": _("If length should not count, say so in the scale."),
         "retold": _("Describe a structure in general terms, or check the judge on other works."),
+        "complaint": _("Move caps that all criteria share into the one criterion where each belongs."),
     }[kind]

@@ -4,16 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
+import pandas as pd
 from markupsafe import Markup
 
 from sanso.analysis import noise
-from sanso.analysis.health import Excerpt, Finding, FindingKind, Health
+from sanso.analysis.health import Excerpt, Finding, Health, scores
 from sanso.base.i18n import _
-from sanso.domain import layers
+from sanso.base.numbers import two_places
 from sanso.domain.results import Results
-from sanso.domain.verdicts import SCALE
-from sanso.views.scores.markup import chip
-from sanso.views.shared.elements import join, muted, pick, tag, work_name
+from sanso.views.health.text import check_name
+from sanso.views.scores.markup import chip, criterion_bar
+from sanso.views.shared.elements import join, muted, pick, table, tag, work_name
 
 Pager = Callable[[int, int], slice]
 """Picks what to show, given how many items there are and how many fit."""
@@ -24,53 +25,64 @@ def _first(count: int, size: int) -> slice:
 
 
 def evidence(finding: Finding, results: Results, pager: Pager = _first) -> Markup:
-    """Empty for a finding that `charts.health.finding_figure` shows instead."""
+    """Empty for a finding that `charts.finding_figure` shows instead."""
     if finding.kind == "saturated":
         return _value_bars(finding, results)
     if finding.kind == "unstable":
         return _disagreements(finding, results, pager)
+    if finding.kind == "halo":
+        return _correlations(results)
     by_work: dict[str, list[Excerpt]] = defaultdict(list)
     for excerpt in finding.excerpts:
         by_work[excerpt.work].append(excerpt)
-    keys = list(by_work)[pager(len(by_work), 1 if finding.kind == "halo" else 3)]
+    keys = list(by_work)[pager(len(by_work), 1 if finding.kind == "complaint" else 3)]
     return join(_excerpts(results, key, by_work[key]) for key in keys)
 
 
 def coverage(health: Health) -> Markup:
     """The checks that found nothing, and those that could not be made."""
     unchecked = [
-        tag("li", _check_name(check.kind), tag("div", muted(check.message))) for check in health.unchecked
+        tag("li", check_name(check.kind), tag("div", muted(check.message))) for check in health.unchecked
     ]
-    passed = [tag("li", _check_name(kind)) for kind in health.passed]
+    passed = [tag("li", check_name(kind)) for kind in health.passed]
     groups = (
         (_("Checked, with no finding"), passed, "passed"),
-        (_("Could not be checked in full"), unchecked, ""),
+        (_("Not checked in full"), unchecked, ""),
     )
     return join(
         tag("h5", title) + tag("ul", *items, css=f"checks {css}") for title, items, css in groups if items
     )
 
 
-def _check_name(kind: FindingKind) -> str:
-    """Neutral, since a finding's title beside a tick would read as if it had been found."""
-    return {
-        "saturated": _("Variety of scores"),
-        "no_separation": _("Gap to the references"),
-        "halo": _("Independence of criteria"),
-        "unstable": _("Agreement between repeats"),
-        "ungrounded": _("Accuracy of quotes"),
-        "length_bias": _("Effect of length"),
-        "retold": _("Overlap of rubric and works"),
-    }[kind]
-
-
 def _excerpts(results: Results, key: str, excerpts: list[Excerpt]) -> Markup:
     cells, rows = results.cells([key]), []
-    for _key, name, text, marks in excerpts:
+    for excerpt in excerpts:
+        name = excerpt.criterion
         label = tag("span", results.rubric.label(name))
         line = pick(label, chip(cells[key, name]), css="line", work=key, criterion=name)
-        rows += [line if name else muted(_("In the rubric")), tag("div", _marked(text, marks))]
-    return tag("div", work_name(results.by_key[key]), tag("div", *rows, css="evidence"))
+        rows += [
+            line if name else muted(_("In the rubric")),
+            tag("div", _marked(excerpt.text, excerpt.marks)),
+        ]
+        if excerpt.quotes:
+            rows += [muted(_("In the text")), tag("div", *(tag("blockquote", q) for q in excerpt.quotes))]
+    reason = tag("p", excerpts[0].reason) if excerpts[0].reason else None
+    return tag("div", work_name(results.by_key[key]), reason, tag("div", *rows, css="evidence"))
+
+
+def _correlations(results: Results) -> Markup:
+    """The columns are numbered, so that it fits a phone."""
+    matrix, rows = scores.correlations(results), []
+    for index, (name, row) in enumerate(matrix.iterrows()):
+        chips = [
+            tag("span", two_places(r), css="chip close" if r >= scores.HALO_CORRELATION else "chip absent")
+            if pd.notna(r)
+            else muted("–")
+            for r in row.iloc[:index]
+        ]
+        label = join([muted(f"{index + 1} "), results.rubric.label(str(name))])
+        rows.append([label, *chips, *[""] * (len(row) - 1 - index)])
+    return table(["", *range(1, len(matrix))], rows, css="scores correlations")
 
 
 def _marked(text: str, marks: tuple[str, ...]) -> Markup:
@@ -80,30 +92,19 @@ def _marked(text: str, marks: tuple[str, ...]) -> Markup:
 
 def _value_bars(finding: Finding, results: Results) -> Markup:
     """How many works got each value, with the layer's other criteria for contrast."""
-    rubric = results.rubric
-    layer = rubric.layers[finding.criteria[0]]
-    grid = results.grids[layer].loc[results.counted, list(rubric.section(layer).criteria)]
-    counts, rows = layers.distribution(grid.T), []
-    for name in grid.columns[grid.count() > 0]:
-        if layer == "requirement":
-            parts = [("no", _("No"), (grid[name] < 1).sum()), ("yes", _("Yes"), (grid[name] == 1).sum())]
-        else:
-            parts = [(str(point), str(point), counts[f"count_{point}"][name]) for point in SCALE]
-        bar = (
-            tag("span", f"{text}×{count:,}", css=f"{layer}-{level}", style=f"flex-grow: {count}")
-            for level, text, count in parts
-            if count
-        )
+    rubric, rows = results.rubric, []
+    for name in rubric.section(rubric.layers[finding.criteria[0]]).criteria:
         flagged = name in finding.criteria
         rows.append(tag("b", rubric.label(name)) if flagged else muted(rubric.label(name)))
-        rows.append(tag("div", *bar, css="bar" if flagged else "bar aside"))
-    return tag("div", *rows, css="evidence")
+        rows.append(tag("div", criterion_bar(results, name), css="" if flagged else "muted"))
+    return tag("div", *rows, css="evidence bars")
 
 
 def _disagreements(finding: Finding, results: Results, pager: Pager) -> Markup:
     """Each repeat's score, the widest spread first."""
-    spread = noise.cell_spread(results.verdicts).reset_index()
+    spread = noise.cell_spread(noise.repeats(results.verdicts)).reset_index()
     wanted = spread["criterion"].isin(finding.criteria) & spread["work"].isin(results.counted)
+    spread["var"] /= spread["criterion"].map(results.rubric.scales).map(noise.point) ** 2
     widest = spread[wanted & (spread["var"] > 0)].sort_values("var", ascending=False, kind="stable")
     shown = widest.iloc[pager(len(widest), 6)]
     cells, rows = results.cells(set(shown["work"])), []

@@ -1,7 +1,7 @@
 """Text differences, and scores before and after an edit."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 import pandas as pd
@@ -49,6 +49,8 @@ def shift_cards(table: pd.DataFrame, before: Results, after: Results, fresh: Sid
     for key, name, was, change, reading in rows:
         work, old, new = after.by_key[key], old_cells[key, was], new_cells[key, name]
         arrow = "▲" if change > 0 else "▼" if change < 0 else "="
+        if change and not after.rubric.scales[name].is_ordered:
+            arrow = "≠"
         scores = pick(chip(old), " → ", chip(new), f" {arrow}", css="cell", work=key, criterion=name)
         title = tag("div", work_name(work), " ", muted(after.rubric.label(name)), badges.get(reading))
         sides = (
@@ -60,6 +62,17 @@ def shift_cards(table: pd.DataFrame, before: Results, after: Results, fresh: Sid
         )
         css = "moved" if change and reading != "noise" else "still"
         cards.append(tag("article", tag("header", title, scores), tag("div", *sides, css="pair"), css=css))
+    return join(cards)
+
+
+def added_cards(cells: Sequence[tuple[str, str]], after: Results) -> Markup:
+    """For each work and criterion that has no earlier score: its verdict and rationale."""
+    verdicts, cards = after.cells({key for key, _name in cells}), []
+    for key, name in cells:
+        work, said = after.by_key[key], verdicts[key, name]
+        title = tag("div", work_name(work), " ", muted(after.rubric.label(name)), badge(_("new")))
+        score = pick(chip(said), css="cell", work=key, criterion=name)
+        cards.append(tag("article", tag("header", title, score), reasons(said, work.text, quotes=False)))
     return join(cards)
 
 

@@ -1,0 +1,33 @@
+"""Real or noise: asking again for the scores that an edit moved."""
+
+import pandas as pd
+
+from sanso.analysis.shifts import Sides
+from sanso.judging.variants import varied_plan
+from sanso.workflows.preview import Preview
+
+FRESH_CALLS = 5
+
+
+class Recheck(Preview):
+    """Fresh calls under both wordings, for the scores that `moved` (rows of `shifts.moved`) and no others."""
+
+    def __init__(self, before: Preview, after: Preview, moved: pd.DataFrame) -> None:
+        keys = set(moved["work"])
+        works = [work for work in after.plan.works if work.key in keys]
+        super().__init__(after.plan.judge, works, after.provider, only={})
+        self._earlier, self.plan = (
+            varied_plan(
+                side.plan.judge,
+                works,
+                after.provider.identity,
+                dict.fromkeys(zip(moved["work"], names, strict=True), range(1, 1 + FRESH_CALLS)),
+            )
+            for side, names in ((before, moved["was"]), (after, moved["criterion"]))
+        )
+        self.requests = self._earlier.requests | self.plan.requests
+
+    @property
+    def sides(self) -> Sides:
+        """The fresh verdicts alone, before and after."""
+        return self._results_of(self._earlier), self.results
