@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.widgets.runs import browser, fields, importing, selecting, works
+from pages.widgets.runs import browser, fields, importing, references, selecting, works
 from pages.widgets.shared import controls, data, draft, evaluations
 from pages.widgets.shared.notices import md
 from sanso.base import settings
@@ -12,7 +12,7 @@ writable = not settings.read_only()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title(_("Runs"))
     if writable:
-        st.button(_("Import works"), icon=":material/upload:", on_click=controls.open_dialog, args=["import"])
+        controls.opener(_("Import works"), "import", icon=":material/upload:")
         importing.import_dialog()
         selecting.button()
 with st.container():
@@ -23,7 +23,7 @@ if run := data.current_run():
         st.header(md(run.name))
         st.caption(" · ".join(evaluations.mlflow_links(run)), width="content")
         st.page_link("pages/tune.py", label=_("Tune a rubric on this run"), icon=":material/arrow_forward:")
-    source = data.source(run)
+    source = data.source(run, meanwhile=works.first_ones)
     rubric = draft.for_source(source).history().head.rubric
     with st.container():
         works.unusable(source)
@@ -36,20 +36,18 @@ if run := data.current_run():
                 )
             )
     labels = {"works": _("Works")} if source.works else {}
+    if writable and (source.works or source.contents.example):
+        labels["inputs"] = _("What judges see")
     if writable and source.works:
-        labels |= {"inputs": _("What judges see"), "references": _("Reference works")}
-    if writable and source.contents.example and run.kind in ("", "selection"):
-        labels["fields"] = _("Trace fields")
+        labels["references"] = _("Reference works")
     if not labels:
         source.require_works()
-    name, tab = controls.tabs(labels, f"run-tab {len(labels)}")
+    name, tab = controls.tabs(labels, "run-tab")
     with tab:
         match name:
             case "works":
                 works.draw(source, rubric)
             case "inputs":
-                fields.visible_inputs(source, rubric)
+                fields.draw(source, rubric)
             case "references":
-                importing.references(source, rubric)
-            case "fields":
-                fields.pick_fields(source)
+                references.draw(source, rubric)

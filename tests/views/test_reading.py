@@ -2,8 +2,9 @@ import re
 
 import pytest
 
-from sanso.domain.works import strip_ruby
-from sanso.views.scores.reading import prose
+from sanso.domain.verdicts import Verdict
+from sanso.domain.works import Work, strip_ruby
+from sanso.views.scores.reading import in_conversation, prose, reasons
 
 
 @pytest.mark.parametrize(
@@ -31,3 +32,14 @@ def test_quotes_are_marked_where_they_stand(text, quotes, marked):
 )
 def test_ruby_is_stripped_and_other_brackets_stay(text, plain):
     assert strip_ruby(text) == plain
+
+
+def test_a_quote_from_the_evidence_is_marked_there():
+    inputs = {"question": "When?", "retrieved": "Ferries <b>sail</b> daily."}
+    work = Work("w", "At nine.", inputs, kinds={"retrieved": "evidence"})
+    shown = in_conversation(work, ["sail</b> daily"])
+    assert shown.index("When?") < shown.index("The judged reply") < shown.index("At nine.")
+    assert "<mark>sail&lt;/b&gt; daily</mark>" in shown
+    verdict = Verdict("w", "quality", "c", 0, "ok", 3, evidence=("daily", "weekly"))
+    said = reasons([verdict], work.text, inputs=inputs)
+    assert (said.count("from retrieved"), said.count("not in the text")) == (1, 1)

@@ -18,7 +18,7 @@ from sanso.api.judging import import_works, judge, scores
 from sanso.api.models import check_model, clear_cache, set_price
 from sanso.api.publishing import publish
 from sanso.api.reporting import report
-from sanso.api.selecting import select
+from sanso.api.selecting import fields, select
 from sanso.base.errors import SansoError
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work
@@ -37,6 +37,7 @@ __all__ = [
     "expect",
     "export_ratings",
     "export_scores",
+    "fields",
     "freeze",
     "generate",
     "health",

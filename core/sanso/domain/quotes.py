@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 Span = tuple[int, int]
+_LONGEST_FOLDED = 200_000  # folding takes forty bytes a character, and evidence can be far longer
 _ELLIPSIS = re.compile(r"\[?(?:…+|\.{3,})\]?|[（(]中略[）)]")
 # A judge that straightens or adds quotation marks has still quoted the text.
 _IGNORED = set("\"'‘’“”「」『』*_")
@@ -13,6 +14,8 @@ _DASHES = str.maketrans("—–―‐", "----")
 
 def locate(quote: str, text: str) -> list[Span]:
     """Where the quote stands, in pieces if it has an ellipsis. Empty if it is not in the text."""
+    if len(text) > _LONGEST_FOLDED:
+        return _exactly(quote, text)
     folded, origins = _fold(text)
     for pieces in [quote], _ELLIPSIS.split(quote):
         needles = [needle for piece in pieces if (needle := _fold(piece)[0].strip(".,。、"))]
@@ -26,6 +29,10 @@ def locate(quote: str, text: str) -> list[Span]:
         else:
             if spans:
                 return spans
+    return _exactly(quote, text)
+
+
+def _exactly(quote: str, text: str) -> list[Span]:
     return [(text.index(quote), text.index(quote) + len(quote))] if quote and quote in text else []
 
 

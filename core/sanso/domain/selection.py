@@ -1,4 +1,4 @@
-"""Choosing among an experiment's traces: by date, tag or prompt version, and as a seeded sample."""
+"""Choosing among an experiment's traces: by date, tag, feedback or prompt version, and as a seeded sample."""
 
 import hashlib
 from collections import Counter
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
+from sanso.domain.works import Feedback
 
 
 class Listed(NamedTuple):
@@ -21,6 +22,7 @@ class Listed(NamedTuple):
     prompts: list[str]
     request: str
     """MLflow's preview. For a chat, that is the user's last message."""
+    feedback: Sequence[Feedback] = ()
 
 
 class Period(NamedTuple):
@@ -37,17 +39,20 @@ class Selection:
     """`NAME@VERSION`, or `NAME` for every version."""
     sample: int | None = None
     seed: int = 0
+    feedback: Sequence[str] = ()
+    """Each `NAME=VALUE`, or `NAME` for any value."""
 
     def __post_init__(self) -> None:
         if self.sample is not None and self.sample < 1:
             raise SansoError(_("A sample needs at least one trace."))
 
     def matching(self, traces: Iterable[Listed]) -> list[Listed]:
-        """Of the period's traces, those with all the tags and the prompt."""
+        """Of the period's traces, those with all the tags and feedback, and the prompt."""
         return [
             trace
             for trace in traces
             if all(trace.tags.get(name) == value for name, value in self.tags.items())
+            and all(any(_is(said, wanted) for said in trace.feedback) for wanted in self.feedback)
             and (not self.prompt or any(self.prompt in (p, p.rpartition("@")[0]) for p in trace.prompts))
         ]
 
@@ -69,7 +74,7 @@ class Selection:
     def to_data(self) -> dict[str, Any]:
         start, end = (moment.isoformat() if moment else None for moment in self.period)
         rest = {"tags": dict(self.tags), "prompt": self.prompt, "sample": self.sample, "seed": self.seed}
-        return {"start": start, "end": end} | rest
+        return {"start": start, "end": end, "feedback": list(self.feedback)} | rest
 
 
 def period_of(since: str | date | None, until: str | date | None, zone: tzinfo = UTC) -> Period:
@@ -96,6 +101,20 @@ def common_tags(traces: Iterable[Listed], limit: int = 300) -> list[str]:
     pairs = (pair for trace in traces for pair in trace.tags.items())
     counts = Counter(f"{name}={value}" for name, value in pairs if not name.startswith(("mlflow.", "sanso.")))
     return [tag for tag, _count in counts.most_common(limit)]
+
+
+def common_feedback(traces: Iterable[Listed], limit: int = 300) -> list[str]:
+    """Each name, then the commonest `NAME=VALUE`."""
+    said = [each for trace in traces for each in trace.feedback]
+    counts = Counter(f"{each.name}={each.value}" for each in said)
+    return [*sorted({each.name for each in said}), *(pair for pair, _count in counts.most_common(limit))]
+
+
+def _is(said: Feedback, wanted: str) -> bool:
+    """`False` means `false`, and `1` means `1.0`: a value's spelling depends on how it was stored."""
+    name, equals, value = wanted.partition("=")
+    plain = {text.casefold().removesuffix(".0") for text in (value, said.value)}
+    return said.name == wanted or (said.name == name and bool(equals) and len(plain) == 1)
 
 
 def _moment(given: str | date | None, zone: tzinfo, days: int) -> datetime | None:

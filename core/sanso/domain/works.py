@@ -138,14 +138,17 @@ def counted(works: Sequence[Work]) -> list[Work]:
 
 
 def matching(works: Sequence[Work], query: str) -> list[Work]:
-    """The works whose id is the query, or whose label, question or text holds it."""
+    """The works whose id is the query, or whose label, question, text or feedback holds it."""
     query = query.strip().casefold()
     if not query:
         return list(works)
     exact = [work for work in works if work.id.casefold() == query]
-    return exact or [
-        work for work in works if query in f"{work.label}\n{work.question}\n{work.text}".casefold()
-    ]
+
+    def searched(work: Work) -> str:
+        said = (f"{each.name}: {each.value} {each.comment}" for each in work.feedback)
+        return "\n".join([work.label, work.question, work.text, *said]).casefold()
+
+    return exact or [work for work in works if query in searched(work)]
 
 
 def input_fields(works: Iterable[Work]) -> list[str]:

@@ -11,7 +11,7 @@ from sanso.store.records import Assessment
 def feedback_on(assessments: Iterable[Assessment]) -> list[Feedback]:
     """Without the verdicts of evaluations, which Scores shows."""
     return [
-        Feedback(said.name, as_text(said.value), said.rationale, said.source_id)
+        Feedback(said.name, _shown(said.value), said.rationale, said.source_id)
         for said in _of_others(assessments, "feedback")
         if said.is_human or not (SOURCE_RUN in said.metadata or "sanso.layer" in said.metadata)
     ]
@@ -27,3 +27,8 @@ def _of_others(assessments: Iterable[Assessment], kind: str) -> Iterator[Assessm
     for said in sorted(found, key=lambda said: said.last_update_time_ms):
         if said.valid and said.value is not None:
             yield said
+
+
+def _shown(value: Any) -> str:
+    """A server gives every number back as a float."""
+    return as_text(int(value) if isinstance(value, float) and value.is_integer() else value)

@@ -3,6 +3,8 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -21,8 +23,9 @@ from sanso.domain.scale import ONE_TO_FIVE
 from sanso.domain.verdicts import Verdict, to_frame
 from sanso.domain.works import default_inputs, input_fields
 from sanso.store.assessments import LAYER, VALUES, judge_assessments, to_verdict
-from sanso.store.connection import Store, reads
+from sanso.store.connection import NotFound, Store, reads
 from sanso.store.records import Assessment
+from sanso.store.runs import get_run
 from sanso.store.traces import RunContents, read_into
 
 
@@ -45,6 +48,7 @@ def read_notebook_evaluation(
     contents.require_known_shape()
     if not by_name:
         raise SansoError(_("The run {name} has not been judged yet.", name=run.name))
+    _add_references(store, contents, by_name)
     registered = _registered_judges(store, run)
     scorers = {
         name: _scorer(name, [each.assessment for each in by_name[name]], chosen or run.notes, registered)
@@ -74,6 +78,21 @@ def read_notebook_evaluation(
         unusable=len(contents.unusable),
         scorers=scorers,
     )
+
+
+def _add_references(store: Store, contents: RunContents, by_name: dict[str, list[_Said]]) -> None:
+    """The works of attached runs that a notebook judged too, with their verdicts under the same names."""
+    own = {work.key for work in contents.works}
+    for run_id in contents.run.notes.get("references") or ():
+        with suppress(NotFound):  # the Runs page tells of a deleted one
+            attached = get_run(store, run_id)
+            for work, info in read_into(store, RunContents(attached)) if attached.is_evaluation else ():
+                said = [each for each in judge_assessments(info, run_id) if each[0].name in by_name]
+                if said and work.key not in own:
+                    own.add(work.key)
+                    contents.works.append(replace(work, reference=True))
+                    for assessment, note in said:
+                        by_name[assessment.name].append(_Said(work.key, assessment, note))
 
 
 @cache

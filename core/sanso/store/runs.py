@@ -117,8 +117,7 @@ def run_id_in(text: str) -> str | None:
 
 @reads
 def count_traces(store: Store, run: Run) -> int:
-    if run.size:
-        return run.size
+    """As many as it has now. `Run.size` also counts those that have since been deleted."""
     # No other call counts a run's linked traces as well as its own.
     in_run = f"attribute.run_id = '{run.id}'"
     return int(

@@ -11,6 +11,8 @@ from sanso.base.progress import Progress
 from sanso.domain.runs import Run
 from sanso.domain.selection import Listed, Period, Selection
 from sanso.store.connection import NotFound, Store, pages, reads, writes
+from sanso.store.feedback import feedback_on
+from sanso.store.records.model import assessment_of
 from sanso.store.runs import count_traces, prompts_in
 from sanso.store.writer import begin_run, finish_run, link_to_run
 
@@ -86,5 +88,11 @@ def link_traces(
 def _listed(info: Any) -> Listed:
     at = datetime.fromtimestamp(info.request_time / 1000, UTC)
     return Listed(
-        info.trace_id, at, info.state == "OK", info.tags, prompts_in(info.tags), info.request_preview or ""
+        id=info.trace_id,
+        time=at,
+        finished=info.state == "OK",
+        tags=info.tags,
+        prompts=prompts_in(info.tags),
+        request=info.request_preview or "",
+        feedback=feedback_on(assessment_of(said) for said in info.assessments if said.feedback),
     )

@@ -7,9 +7,11 @@ from sanso.store.evaluations import judge_of, read_evaluation
 from sanso.store.frozen import frozen_names, load_frozen
 from sanso.store.runs import (
     count_traces,
+    ensure_experiment,
     first_trace_prompts,
     get_run,
     list_experiments,
+    list_reference_runs,
     list_runs,
     run_id_in,
 )
@@ -21,11 +23,13 @@ __all__ = [
     "Store",
     "connect",
     "count_traces",
+    "ensure_experiment",
     "first_trace_prompts",
     "frozen_names",
     "get_run",
     "judge_of",
     "list_experiments",
+    "list_reference_runs",
     "list_runs",
     "load_frozen",
     "open_evaluation",

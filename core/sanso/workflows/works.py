@@ -1,6 +1,6 @@
 """Bringing works in, and getting a run's works ready to judge."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from sanso.store.connection import NotFound
 from sanso.store.runs import ensure_experiment, get_run, set_notes
 from sanso.store.traces import RunContents, correct_context, read_works
 from sanso.store.writer import write_works
+from sanso.workflows.context import Corrections
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,16 +143,19 @@ def set_attached(store: Store, run_id: str, references_id: str, attached: bool) 
     others = [
         other for other in get_run(store, run_id).notes.get("references") or [] if other != references_id
     ]
-    set_notes(store, run_id, {"references": others + [references_id] * attached})
+    set_notes(store, run_id, {"references": [*others, references_id] if attached else others})
 
 
-def record_context(
-    store: Store, source: Source, works: Sequence[Work], values: Mapping[str, str | None]
-) -> None:
-    """A person's correction goes on each original trace, so it follows the work into every evaluation.
+def attach_only(store: Store, source: Source, run_ids: Sequence[str]) -> None:
+    """Change the attached runs from those of `source` to these. What others attached meanwhile stays."""
+    before = [*(contents.run.id for contents in source.attached), *source.lost_references]
+    for run_id in [*run_ids, *before]:
+        if (run_id in run_ids) != (run_id in before):
+            set_attached(store, source.run.id, run_id, run_id in run_ids)
 
-    An empty value says that the work has none, and None withdraws a correction.
-    """
+
+def record_context(store: Store, source: Source, works: Sequence[Work], values: Corrections) -> None:
+    """A person's correction goes on each original trace, so it follows the work into every evaluation."""
     for run_id in {source.run_of(work).id for work in works}:
         correct_context(store, run_id, {w.trace_id: values for w in works if source.run_of(w).id == run_id})
 

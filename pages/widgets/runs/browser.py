@@ -3,8 +3,7 @@
 import streamlit as st
 from markupsafe import Markup
 
-from pages.widgets.shared import controls, data, state, view
-from pages.widgets.shared.notices import guarded
+from pages.widgets.shared import actions, controls, data, state, view
 from sanso.base.i18n import _, ngettext
 from sanso.domain.runs import Run
 from sanso.views.shared.elements import badge, join, muted, pick, table, table_row
@@ -27,13 +26,14 @@ def draw() -> None:
             experiment,
             lambda picked: state.choose(experiment=picked),
         )
+    key = f"find-run {experiment} {st.session_state.get('pasted-runs', 0)}"
     query = right.text_input(
         _("Find a run"),
-        key="find-run",
+        key=key,
         icon=":material/search:",
-        on_change=guarded(_open_if_pasted),
         placeholder=_("Name, date or prompt; or paste a run id or an MLflow URL"),
     )
+    actions.watch(key, query, _open_if_pasted)
     if experiment is None:
         st.info(_("This MLflow has no experiments yet. Import some works to begin."))
         return
@@ -49,14 +49,13 @@ def draw() -> None:
     ]
     with place:
         header = [_("Run"), _("Date"), _("Works"), _("Prompt version"), _("Judged")]
-        view.html(table(header, rows), "runs", lambda choice: state.choose_run(choice["run"]))
+        view.html(table(header, rows, "listing"), "runs", lambda choice: state.choose_run(choice["run"]))
 
 
-def _open_if_pasted() -> None:
-    text = st.session_state["find-run"]
+def _open_if_pasted(text: str) -> None:
     if run_id_in(text) or "://" in text:
         state.choose_run(get_run(state.store(), text).id)
-        st.session_state["find-run"] = ""
+        st.session_state["pasted-runs"] = st.session_state.get("pasted-runs", 0) + 1  # an empty box
         data.refresh()
 
 

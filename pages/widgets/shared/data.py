@@ -13,6 +13,7 @@ from sanso.base import i18n
 from sanso.base.i18n import _
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.runs import Run
+from sanso.domain.works import Work
 from sanso.workflows import browsing, drafting
 from sanso.workflows.browsing import NotFound, RunContents, Store, read_evaluation, read_works
 from sanso.workflows.works import Source, open_source, source_run
@@ -70,7 +71,7 @@ def evaluations_of(run: Run) -> list[Run]:
 
 
 def trace_count(run: Run) -> int:
-    return run.size or _count(state.store(), run, run.id, epoch())
+    return _count(state.store(), run, run.id, epoch())
 
 
 def prompts_of(run: Run) -> list[str]:
@@ -109,16 +110,37 @@ def require_run() -> Run:
     raise NothingToShow
 
 
-def source(run: Run) -> Source:
-    return open_source(state.store(), run, read=_read_works)
+def source(run: Run, meanwhile: Callable[[list[Work]], None] | None = None) -> Source:
+    """`meanwhile` draws the first works of a large run of traces, until all of it has been read."""
+    place = st.empty() if meanwhile else None
+
+    def read(store: Store, part: Run) -> RunContents:
+        # A run that Sanso wrote only ever loses traces, so it is counted less often.
+        size = trace_count(part) if part.size else browsing.count_traces(store, part)
+        key = _version(store, part, size, part.notes.get("corrected"))
+        is_slow = part.id == run.id and size > _MANY_ON_A_SERVER and part.kind in (None, "selection")
+        if meanwhile and place and is_slow and not _contents.has(key):
+            with place.container():
+                meanwhile(read_works(store, part, first=FIRST_WORKS).works)
+        return replace(
+            _contents.get(key, partial(read_works, store, part), _("Reading the works…"), size), run=part
+        )
+
+    found = open_source(state.store(), run, read=read)
+    if place:
+        place.empty()
+    return found
 
 
 def evaluation(run_id: str, meanwhile: Callable[[Evaluation], None] | None = None) -> Evaluation:
     """`meanwhile` draws the first works of a large evaluation, until all of it has been read."""
     store = state.store()
     run = browsing.get_run(store, run_id)
-    size = browsing.count_traces(store, run)
-    key = _version(store, run, size, [run.notes.get("layers"), run.notes.get("values")]), i18n.current()
+    size = run.size or browsing.count_traces(store, run)
+    key = (
+        _version(store, run, size, [run.notes.get(note) for note in ("layers", "values", "references")]),
+        i18n.current(),
+    )
     is_slow = run.size > (_MANY_IN_A_DATABASE if store.is_database else _MANY_ON_A_SERVER)
     place = None
     if meanwhile and is_slow and not _evaluations.has(key):
@@ -146,14 +168,6 @@ def _first_run() -> Run | None:
     samples = [run for run in recent if run.notes.get("sample") == i18n.current() and run.kind == "works"]
     own = (run for run in recent if not (run.is_sample or run.incomplete) and trace_count(run))
     return next(own, None) or (samples[-1] if samples else None)
-
-
-def _read_works(store: Store, run: Run) -> RunContents:
-    size = browsing.count_traces(store, run)
-    key = _version(store, run, size, run.notes.get("corrected"))
-    return replace(
-        _contents.get(key, partial(read_works, store, run), _("Reading the works…"), size), run=run
-    )
 
 
 def _version(store: Store, run: Run, size: int, note: object) -> tuple[object, ...]:

@@ -8,7 +8,7 @@ from pages.widgets.shared import controls, state, view
 from pages.widgets.shared.notices import md
 from sanso.base.i18n import _, ngettext
 from sanso.domain.results import Results
-from sanso.domain.works import Work, count_characters, is_transcript
+from sanso.domain.works import Work, count_characters
 from sanso.views.scores import reading
 
 _HEIGHT = 660
@@ -33,10 +33,7 @@ def dialog(works: dict[str, Work], side: Callable[[Work], list[str]], caption: s
         with right.container(height=_HEIGHT, border=False):
             quotes = side(work)
         with left.container(height=_HEIGHT, border=False):
-            turns = reading.fields(
-                {name: value for name, value in work.inputs.items() if is_transcript(value)}
-            )
-            view.html(turns + reading.prose(work.text, quotes), "reader-text", reveal="mark")
+            view.html(reading.in_conversation(work, quotes), "reader-text", reveal="mark")
         state.write_url()
 
     controls.dialog("work", work.label, body, "large", _forget)
@@ -47,12 +44,11 @@ def verdict_dialog(results: Results, provenance: str) -> None:
         names = results.rubric.names("quality") or list(results.rubric.layers)
         opened = state.chosen("criterion") or next(iter(names), "")
         view.html(reading.verdict_list(results, work, opened), "reader-verdicts", open_work, reveal=".opened")
-        if work.inputs:
-            with st.expander(_("Inputs")):
-                view.html(reading.fields(work.inputs), "reader-inputs")
-        return [
-            quote for verdict in results.cells([work.key])[work.key, opened] for quote in verdict.evidence
-        ]
+        quotes = [quote for said in results.cells([work.key])[work.key, opened] for quote in said.evidence]
+        if others := reading.other_inputs(work, [quote for quote in quotes if quote not in work.text]):
+            with st.expander(_("Inputs"), expanded="<mark>" in others):
+                view.html(others, "reader-inputs")
+        return quotes
 
     dialog(results.by_key, side, provenance)
 

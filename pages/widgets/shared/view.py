@@ -1,9 +1,10 @@
 """Showing HTML, charts and users' text."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import streamlit as st
 from markupsafe import Markup
@@ -46,8 +47,14 @@ def chart(figure: Any, key: str, on_pick: Picked | None = None) -> None:
     st.plotly_chart(figure, key=widget, on_select=select, selection_mode="points", config=config)
 
 
+def zone() -> tzinfo:
+    """The browser's. Today's offset alone would be an hour off across daylight saving."""
+    try:
+        return ZoneInfo(st.context.timezone or "")
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        return timezone(-timedelta(minutes=st.context.timezone_offset or 0))
+
+
 def local_time(moment: datetime | float) -> str:
-    """In the browser's time zone."""
     moment = moment if isinstance(moment, datetime) else datetime.fromtimestamp(moment, UTC)
-    zone = timezone(-timedelta(minutes=st.context.timezone_offset or 0))
-    return moment.astimezone(zone).strftime("%Y-%m-%d %H:%M")
+    return moment.astimezone(zone()).strftime("%Y-%m-%d %H:%M")

@@ -37,6 +37,26 @@ class Assessment(NamedTuple):
         return self.source_type == "HUMAN"
 
 
+def assessment_of(feedback: Any) -> Assessment:
+    """From the `Feedback` of MLflow's own client."""
+    error = feedback.feedback.error
+    return Assessment(
+        assessment_id=feedback.assessment_id,
+        name=feedback.name,
+        kind="feedback",
+        value=feedback.feedback.value,
+        error=error.error_message or "" if error else None,
+        rationale=feedback.rationale or "",
+        source_type=feedback.source.source_type,
+        source_id=feedback.source.source_id or "",
+        metadata=feedback.metadata or {},
+        overrides=feedback.overrides,
+        valid=feedback.valid is not False,
+        create_time_ms=feedback.create_time_ms,
+        last_update_time_ms=feedback.last_update_time_ms,
+    )
+
+
 class Record(NamedTuple):
     """A trace without its spans."""
 

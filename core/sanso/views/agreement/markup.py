@@ -151,7 +151,9 @@ def disagreement_cards(pairs: Sequence[RatedWork], calibration: Calibration) -> 
 
 
 def judge_side(title: str, verdicts: Sequence[Verdict], work: Work) -> Markup:
-    return tag("h5", title) + tag("div", chip(verdicts), tag("div", reasons(verdicts, work.text)), css="said")
+    return tag("h5", title) + tag(
+        "div", chip(verdicts), tag("div", reasons(verdicts, work.text, inputs=work.inputs)), css="said"
+    )
 
 
 def audit_table(tally: Mapping[tuple[str, str], Counter[str]], rubric: Rubric) -> Markup:

@@ -84,7 +84,12 @@ def audit_form(
         audit = tag("select", *options, name=name, aria_label=_("Audit of {name}", name=label))
         heading = tag("header", tag("b", label), tag("span", *scores, css="versus"))
         cards.append(
-            tag("article", heading, reasons(verdicts, work.text), audit if rationale_of(verdicts) else None)
+            tag(
+                "article",
+                heading,
+                reasons(verdicts, work.text, inputs=work.inputs),
+                audit if rationale_of(verdicts) else None,
+            )
         )
     footer = _footer(_("Next work"), _("Audits are optional. Enter saves them and goes on."))
     return tag("form", tag("div", *cards, css="questions"), footer, css="sheet")

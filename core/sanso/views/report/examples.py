@@ -80,7 +80,14 @@ def _card(contents: Contents, work: Work, why: list[str]) -> Markup:
         said = disclosure.verdict(_typical(verdicts), work)
         quotes += said.evidence if said else ()
         heading = tag("h4", chip(verdicts), tag("span", tag("small", caption), results.rubric.label(name)))
-        findings.append(tag("div", heading, reasons([said], work.text) if said else None, css="finding"))
+        findings.append(
+            tag(
+                "div",
+                heading,
+                reasons([said], work.text, inputs=work.inputs) if said else None,
+                css="finding",
+            )
+        )
     text = disclosure.text(work)
     mean = (
         tag("div", tag("strong", mean_text(row)), muted(out_of(results.quality_scale)), css="figure")

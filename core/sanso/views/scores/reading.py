@@ -9,7 +9,7 @@ from sanso.domain.quotes import locate
 from sanso.domain.results import Results
 from sanso.domain.rubric import LAYERS, layer_title
 from sanso.domain.verdicts import Verdict
-from sanso.domain.works import Work, as_text, is_japanese
+from sanso.domain.works import HISTORY, RETRIEVED, TOOL_STEPS, Work, as_text, is_japanese, is_transcript
 from sanso.views.scores.markup import chip
 from sanso.views.shared.elements import badge, join, muted, pick, tag
 
@@ -17,30 +17,89 @@ from sanso.views.shared.elements import badge, join, muted, pick, tag
 def prose(text: str, quotes: Iterable[str] = ()) -> Markup:
     if not text.strip():
         return muted(_("The text is blank."))
+    # The language picks Japanese rather than Chinese forms of the characters.
+    return tag("div", marked(text, quotes), css="prose", lang="ja" if is_japanese(text) else None)
+
+
+def marked(text: str, quotes: Iterable[str]) -> Markup:
     parts: list[object] = []
     position = 0
     for start, end in sorted(span for quote in quotes for span in locate(quote, text)):
         if end > position:
             parts += [text[position:start], tag("mark", text[max(start, position) : end])]
             position = end
-    # The language picks Japanese rather than Chinese forms of the characters.
-    return tag("div", *parts, text[position:], css="prose", lang="ja" if is_japanese(text) else None)
+    return join([*parts, text[position:]])
 
 
-def fields(values: Mapping[str, object]) -> Markup:
-    return tag("dl", *(tag("dt", name) + tag("dd", as_text(value)) for name, value in values.items()))
+def fields(values: Mapping[str, object], quotes: Sequence[str] = ()) -> Markup:
+    return tag(
+        "dl", *(tag("dt", name) + tag("dd", marked(as_text(value), quotes)) for name, value in values.items())
+    )
 
 
-def reasons(verdicts: Sequence[Verdict], text: str, *, quotes: bool = True) -> Markup:
-    """The rationale and quotes of each repeat."""
+def in_conversation(work: Work, quotes: Sequence[str] = ()) -> Markup:
+    """A reply under what it answers, and then its evidence. Any other text stands alone."""
+    elsewhere = [quote for quote in quotes if not locate(quote, work.text)]
+    text, before = prose(work.text, quotes), {name: work.inputs[name] for name in _conversation(work)}
+    if before:
+        text = fields(before, elsewhere) + tag("div", tag("h5", _("The judged reply")), text, css="reply")
+    titles, blocks = _evidence_titles(), []
+    for name in _evidence(work):
+        body = marked(as_text(work.inputs[name]), elsewhere)
+        is_open = "open" if "<mark>" in body else None
+        blocks.append(
+            tag("details", tag("summary", titles[name]), tag("div", body), css="evidence", open=is_open)
+        )
+    return text + join(blocks)
+
+
+def other_inputs(work: Work, quotes: Sequence[str] = ()) -> Markup:
+    """Those that `in_conversation` does not show."""
+    shown = {*_conversation(work), *_evidence(work)}
+    others = {name: value for name, value in work.inputs.items() if name not in shown}
+    return fields(others, quotes) if others else Markup()
+
+
+def feedback(work: Work) -> Markup:
+    lines = (
+        tag("p", tag("strong", f"{said.name}: {said.value}"), " ", said.comment, " ", muted(said.source))
+        for said in work.feedback
+    )
+    return join([tag("h5", _("Feedback")), *lines]) if work.feedback else Markup()
+
+
+def _evidence_titles() -> dict[str, str]:
+    return {RETRIEVED: _("Retrieved documents"), TOOL_STEPS: _("Tool calls and results")}
+
+
+def _evidence(work: Work) -> list[str]:
+    return [name for name in (RETRIEVED, TOOL_STEPS) if name in work.inputs and work.is_evidence(name)]
+
+
+def _conversation(work: Work) -> list[str]:
+    """Earlier turns first, and the question last."""
+    turns = [name for name, value in work.inputs.items() if is_transcript(value) and name != TOOL_STEPS]
+    asked = [name for name, value in work.inputs.items() if value and value == work.question]
+    return [*sorted(turns, key=lambda name: name != HISTORY), *asked[:1]]
+
+
+def _source_of(quote: str, text: str, inputs: Mapping[str, object]) -> Markup | None:
+    """Nothing for a quote from the text."""
+    if locate(quote, text):
+        return None
+    if name := next((name for name, value in inputs.items() if locate(quote, as_text(value))), None):
+        return badge(_("from {input}", input=name))
+    return badge("⚠ " + _("not in the text"), "warn")
+
+
+def reasons(
+    verdicts: Sequence[Verdict], text: str, *, quotes: bool = True, inputs: Mapping[str, object] | None = None
+) -> Markup:
+    """The rationale and quotes of each repeat. A quote can also be from one of the `inputs`."""
     blocks = []
     for verdict in verdicts:
         quoted = (
-            tag(
-                "blockquote",
-                quote,
-                None if locate(quote, text) else badge("⚠ " + _("not in the text"), "warn"),
-            )
+            tag("blockquote", quote, _source_of(quote, text, inputs or {}))
             for quote in (verdict.evidence if quotes else ())
         )
         note = tag("pre", verdict.note) if verdict.status == "error" else muted(verdict.note)
@@ -69,6 +128,8 @@ def verdict_list(results: Results, work: Work, opened: str | None) -> Markup:
                 tag("span", rubric.label(name)), chip(verdicts), css="line", work=work.key, criterion=name
             )
             parts.append(
-                tag("div", line, reasons(verdicts, work.text), css="opened") if name == opened else line
+                tag("div", line, reasons(verdicts, work.text, inputs=work.inputs), css="opened")
+                if name == opened
+                else line
             )
     return join(parts)

@@ -1,0 +1,1 @@
+"""The Runs page: works, their inputs and their feedback."""
