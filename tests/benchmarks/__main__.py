@@ -13,7 +13,7 @@ import time
 import traceback
 from pathlib import Path
 
-from . import features, judging, pages, scale, teams
+from . import features, judging, pages, providers, scale, teams
 from .lab import Lab, Row
 
 CASES = {
@@ -21,7 +21,10 @@ CASES = {
     "cold": judging.cold,
     "throughput": judging.throughput,
     "limit": judging.limit,
-    "prefix": judging.prefix,
+    "bill": providers.bill,
+    "minute": providers.minute,
+    "queue": providers.queue,
+    "long-queue": providers.long_queue,
     "start": pages.start,
     "scale": scale.thousand,
     "features": features.features,
@@ -31,8 +34,8 @@ CASES = {
     "teams": teams.five_users,
     "huge": scale.ten_thousand,
 }
-# Its 140,000 calls take as long as the others together.
-DEFAULT = [name for name in CASES if name != "huge"]
+# Each of these takes about as long as the others together.
+DEFAULT = [name for name in CASES if name not in ("huge", "long-queue")]
 
 
 def main():
@@ -43,7 +46,7 @@ def main():
         epilog=f"cases:\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("cases", nargs="*", metavar="CASE", help="default: all but huge")
+    parser.add_argument("cases", nargs="*", metavar="CASE", help="default: all but huge and long-queue")
     parser.add_argument("--quick", action="store_true", help="small sizes, only to see that the cases run")
     parser.add_argument("--no-peers", action="store_true", help="time Sanso alone")
     parser.add_argument(

@@ -1,4 +1,4 @@
-"""The five cases with peers. Each of Sanso's clicks is on a new dashboard first, and then repeated."""
+"""Four cases with peers. Each of Sanso's clicks is on a new dashboard first, and then repeated."""
 
 import math
 from statistics import median
@@ -67,11 +67,11 @@ def cold(lab):
     )
 
 
-def time_judging(lab, works, *options, settings=None, **model):
+def time_judging(lab, works, *options, settings=None, timeout=1800, **model):
     """Seconds from the first call until MLflow holds everything, and the provider's counts."""
     run = lab.new_run(works, **settings or {})
     lab.model.reset(**model)
-    done, counts = lab.judge(run, *options, **settings or {}), lab.model.counts()
+    done, counts = lab.judge(run, *options, timeout=timeout, **settings or {}), lab.model.counts()
     assert counts["answered"] == len(works) * CALLS, counts
     return done.shown - counts["first_call"], counts
 
@@ -109,20 +109,3 @@ def limit(lab):
             seconds <= 1.1 * floor and refused < 200,
             *others,
         )
-
-
-def prefix(lab):
-    """prompt characters outside the provider's prefix cache"""
-    count, at_once = lab.size((30, 64), (6, 14))
-    _seconds, counts = time_judging(lab, make_works(count), "--concurrency", at_once, prefixes=True)
-    promptfoo = peers.promptfoo(lab, make_works(count), at_once, prefixes=True)
-    usual = peers.promptfoo(lab, make_works(count), at_once // 3, prefixes=True, of_a_work=3)
-    yield Row(
-        f"Characters outside the prefix cache, {count} works, {at_once} at once",
-        f"{counts['uncached']:,}",
-        f"{counts['least_uncached']:,}",
-        "0.7× promptfoo",
-        counts["uncached"] <= 0.7 * promptfoo.counts["uncached"] if lab.peers else None,
-        promptfoo=promptfoo.cell("{uncached:,}")
-        + usual.cell(". With its default of 3 calls a work: {uncached:,}"),
-    )

@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -69,6 +70,17 @@ class Lab(ExitStack):
 
     def size(self, full, quick):
         return quick if self.quick else full
+
+    def side_by_side(self, tries):
+        """For cases that mostly wait. Each of `tries` is called with a lab and a provider of its own."""
+
+        def in_own_lab(attempt):
+            (folder := self.new_path()).mkdir()
+            with Lab(folder, self.quick, self.peers, self.hanna) as own:
+                return attempt(own)
+
+        with ThreadPoolExecutor(len(tries)) as pool:
+            return dict(zip(tries, pool.map(in_own_lab, tries.values()), strict=True))
 
     def new_path(self, suffix=""):
         return self.folder / f"{uuid.uuid4().hex[:8]}{suffix}"

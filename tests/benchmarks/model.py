@@ -1,55 +1,38 @@
 """The scripted provider in a process of its own, so that its CPU time is not charged to anyone."""
 
-import bisect
+import asyncio
 import json
-import os
+import math
 import signal
 import sys
 import time
 import urllib.request
-from collections import defaultdict
 
 from aiohttp import web
 
-from tests.support.provider import ScriptedProvider
+from tests.support.billing import MarkedCache
+from tests.support.provider import Call, ScriptedProvider, refusal
 
 from .prose import quotes, rationale
 
 DELAY = 2
-SHORTEST_PREFIX = 1024
+MARKS = {"Claude": "cache_control", "GPT-5.6": "prompt_cache_breakpoint"}
 PEER_REPLIES = {
     "promptfoo": lambda call: {"reason": rationale(), "pass": True, "score": 0.6},
     "mlflow": lambda call: {"rationale": rationale(), "result": "yes" if "yes or no" in call.prompt else 3},
 }
 
 
-class PrefixCache:
-    def __init__(self):
-        self._finished = defaultdict(list)
-
-    def missing(self, schema, prompt):
-        """The characters outside the cache. In a sorted list, the longest match is a neighbour."""
-        known = self._finished[schema]
-        at = bisect.bisect(known, prompt)
-        neighbours = known[max(at - 1, 0) : at + 1]
-        lengths = (len(os.path.commonprefix([prompt, other])) for other in neighbours)  # noqa: RUF071
-        shared = max(lengths, default=0)
-        return len(prompt) - (shared if shared >= SHORTEST_PREFIX else 0)
-
-    def add(self, schema, prompt):
-        bisect.insort(self._finished[schema], prompt)
-
-
 class Provider(ScriptedProvider):
     """POST /v1/control gives the counts so far, and with settings in its body starts afresh."""
 
-    def reset(self, delay=DELAY, capacity=None, peer=None, prefixes=False):
+    def reset(self, delay=DELAY, capacity=None, peer=None, billing=False, allowance=None, serial=False):
+        """`allowance` is a unit, how many of it are allowed, and in how many seconds."""
         super().reset()
         self.delay, self.capacity, self.script = delay, capacity, self._reply
-        self.peer, self.prefixes = peer, prefixes
-        self.answered, self.first_call, self.uncached, self.least_uncached = 0, None, 0, 0
-        # The second is what a client would meet that sent the same prompts one at a time.
-        self.cache, self.ideal_cache = PrefixCache(), PrefixCache()
+        self.peer, self.allowance, self.slot = peer, allowance, asyncio.Lock() if serial else None
+        self.caches = {vendor: MarkedCache(field) for vendor, field in MARKS.items()} if billing else {}
+        self.answered, self.timed_out, self.first_call, self.used = 0, 0, None, {}
 
     def _reply(self, call):
         self.answered += 1
@@ -62,25 +45,59 @@ class Provider(ScriptedProvider):
 
     async def _handle(self, request):
         if request.path.endswith("/control"):
-            names = "answered", "refused", "most_in_flight", "first_call", "uncached", "least_uncached"
-            counts = {name: getattr(self, name) for name in names}
+            counts = self._counts()
             if settings := await request.json():
                 self.reset(**settings)
             return web.json_response(counts)
         self.first_call = self.first_call or time.time()
-        response = await (self._with_prefixes if self.prefixes else super()._handle)(request)
+        if self.allowance:
+            return await self._within_allowance(request)
+        if self.slot:
+            return await self._in_turn(request)
+        body = await request.json()
+        written = [(cache, cache.bill(body)) for cache in self.caches.values()]
+        response = await super()._handle(request)
+        for cache, prefixes in written:
+            cache.keep(prefixes)
         if response.status == 429:
             response.headers["Retry-After"] = "1"  # without it, promptfoo waits a minute
         return response
 
-    async def _with_prefixes(self, request):
-        body = await request.json()
-        sent = json.dumps(body.get("response_format")), "\n\n".join(m["content"] for m in body["messages"])
-        self.uncached += self.cache.missing(*sent)
-        self.least_uncached += self.ideal_cache.missing(*sent)
-        self.ideal_cache.add(*sent)
+    def _counts(self):
+        names = "answered", "refused", "timed_out", "most_in_flight", "first_call"
+        return {name: getattr(self, name) for name in names} | {
+            "used": [self.used.get(minute, 0) for minute in range(3)],
+            "billed": {vendor: cache.billed for vendor, cache in self.caches.items()},
+            "uncached": max((cache.uncached for cache in self.caches.values()), default=0),
+        }
+
+    async def _within_allowance(self, request):
+        """With OpenAI's headers and wording."""
+        unit, allowed, seconds = self.allowance
+        cost = 1 if unit == "calls" else len(Call(await request.json(), request).prompt) // 4
+        minute, into = divmod(time.time() - self.first_call, seconds)
+        kind, used = "requests" if unit == "calls" else "tokens", self.used.get(minute, 0)
+        self.used[minute] = used + cost if used + cost <= allowed else used
+        headers = {
+            f"x-ratelimit-limit-{kind}": str(allowed),
+            f"x-ratelimit-remaining-{kind}": str(allowed - self.used[minute]),
+            f"x-ratelimit-reset-{kind}": f"{seconds - into:.1f}s",
+        }
+        if used + cost > allowed:
+            self.refused += 1
+            headers["Retry-After"] = str(math.ceil(seconds - into))
+            return refusal(429, f"Rate limit reached on {kind} per min.", "rate_limit_exceeded", headers)
         response = await super()._handle(request)
-        self.cache.add(*sent)
+        response.headers.update(headers)
+        return response
+
+    async def _in_turn(self, request):
+        """Like Ollama, it skips a call whose caller has given up."""
+        await request.json()
+        transport = request.transport
+        async with self.slot:
+            response = web.Response() if transport.is_closing() else await super()._handle(request)
+        self.timed_out += transport.is_closing()
         return response
 
 

@@ -5,8 +5,11 @@ import math
 import platform
 import subprocess
 import sys
+import threading
 from pathlib import Path
 from typing import NamedTuple
+
+from cachetools import cached
 
 from .lab import CALLS, RUBRIC
 
@@ -26,7 +29,8 @@ class Outcome(NamedTuple):
         if self.counts is None:
             return ""
         if math.isnan(self.seconds):
-            return f"{self.kept}, {self.counts['answered']:,} answers, {self.counts['refused']:,} refusals"
+            so_far = "{answered:,} answers, {refused:,} refusals, {timed_out:,} timeouts"
+            return f"{self.kept}, {so_far.format(**self.counts)}"
         return f"{template.format(**self._asdict(), **self.counts)}; {self.kept}"
 
 
@@ -59,14 +63,15 @@ def mlflow(lab, works, at_once, only=None, timeout=240, **model):
     (file := lab.new_path(".json")).write_text(
         json.dumps({"task": RUBRIC.task, "questions": asked, "data": data})
     )
+    refuses = model.get("capacity") or model.get("allowance")
     settings = lab.server | {
         "OPENAI_API_KEY": "unused",
         "OPENAI_API_BASE": lab.model.url,
         "MLFLOW_GENAI_EVAL_MAX_WORKERS": str(len(works)),
         "MLFLOW_GENAI_EVAL_MAX_SCORER_WORKERS": per_work(works, at_once),
         # Its own rate limiter only helps against a provider that refuses.
-        "MLFLOW_GENAI_EVAL_PREDICT_RATE_LIMIT": "auto" if model.get("capacity") else "0",
-        "MLFLOW_GENAI_EVAL_SCORER_RATE_LIMIT": "auto" if model.get("capacity") else "0",
+        "MLFLOW_GENAI_EVAL_PREDICT_RATE_LIMIT": "auto" if refuses else "0",
+        "MLFLOW_GENAI_EVAL_SCORER_RATE_LIMIT": "auto" if refuses else "0",
         "MLFLOW_GENAI_EVAL_MAX_RETRIES": "20",
         "MLFLOW_GENAI_EVAL_SKIP_TRACE_VALIDATION": "true",
         "MLFLOW_HTTP_POOL_MAXSIZE": str(at_once),
@@ -81,7 +86,7 @@ def mlflow(lab, works, at_once, only=None, timeout=240, **model):
     return Outcome(ended - started, ended - counts["first_call"], counts, kept)
 
 
-def promptfoo(lab, works, at_once, edit="", timeout=240, of_a_work=None, **model):
+def promptfoo(lab, works, at_once, edit="", timeout=240, **model):
     """Timed as a whole command. Its cache and database last for the whole benchmark."""
     if not lab.peers:
         return Outcome()
@@ -101,7 +106,7 @@ def promptfoo(lab, works, at_once, edit="", timeout=240, of_a_work=None, **model
     settings = {f"PROMPTFOO_DISABLE_{name}": "true" for name in switches} | {
         "NODE_OPTIONS": f'--require "{Path(__file__).with_name("loopback_only.cjs")}"',
         "PROMPTFOO_CONFIG_DIR": str(lab.folder / "promptfoo"),
-        "PROMPTFOO_ASSERTIONS_MAX_CONCURRENCY": str(of_a_work or per_work(works, at_once)),
+        "PROMPTFOO_ASSERTIONS_MAX_CONCURRENCY": per_work(works, at_once),
     }
     command = [_installed(), "eval", "-c", file, "-j", at_once, "--no-progress-bar", "--no-table"]
     lab.model.reset(peer="promptfoo", **model)
@@ -114,6 +119,7 @@ def promptfoo(lab, works, at_once, edit="", timeout=240, of_a_work=None, **model
     return Outcome(done.seconds, done.shown - counts["first_call"], counts, kept)
 
 
+@cached({}, condition=threading.Condition())
 def _installed():
     """Without its optional packages, which fetch browsers and models, except for its database's driver."""
     driver = f"@libsql/linux-{'arm64' if platform.machine() == 'aarch64' else 'x64'}-gnu"
