@@ -1,5 +1,6 @@
 import pytest
 
+from sanso import api
 from sanso.llm.runner import runner
 from sanso.store.evaluations import read_evaluation
 from sanso.store.runs import list_experiments, list_runs
@@ -20,10 +21,15 @@ def test_the_sample_is_installed_once_and_never_enters_the_cache(store):
     install_once(store)
     runs = [run for experiment in list_experiments(store) for run in list_runs(store, experiment)]
     evaluations = [read_evaluation(store, run) for run in runs if run.is_evaluation]
-    assert sorted(run.size for run in runs if not run.is_evaluation) == [3, 3, 3, 3, 6, 6]
+    assert sorted(run.size for run in runs if not run.is_evaluation) == [3, 3, 6, 6, 6, 6]
     assert len(evaluations) == 9
     assert all("model-labelled" in e.provenance and e.results.errors.empty for e in evaluations)
     assert runner().cache.get(Sample("en").replies()) == {}
+
+    named = {run.name: run.id for run in runs}
+    for name in "Prompt v{} · recorded", "プロンプト v{} · 記録済み":
+        comparison = api.compare(named[name.format(1)], named[name.format(2)])
+        assert (comparison.verdict, len(comparison.pairing.pairs)) == ("better", 6)
 
 
 def test_the_sample_stays_out_of_a_users_store(server_store):

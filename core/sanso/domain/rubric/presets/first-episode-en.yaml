@@ -46,24 +46,24 @@ quality:
     - Judge the text you are given and nothing else. Do not guess at its fame or success.
     - Judge your own aspect only. Do not bring in a general flaw that belongs to another aspect.
     - Having no dialogue, no knowledge of the world, no active choice or no stated goal is not a flaw in itself.
-    - Judge the effect that suits this episode's role.
+    - Judge the effect that suits this episode's role, whether it is a prologue, a cold open or mostly a look back.
     - Distinguish information that is held back on purpose from information that is missing.
     - A cap stated in the criterion applies to that criterion alone.
     - Write the rationale in this order: evidence from the text, strengths, weaknesses, and then the score.
   anchors: |
     These three structures mark the line between 3 and 4. Compare how the episode functions, not how it looks on the surface, and do not guess which works they describe.
 
-    Usually 2–3: An exhausted office worker wishes to be reborn. A light comes, then a colourful world, a guide who explains it, a glowing tool, a voice that explains the power, and a vow to help a village, one after another. A contrast of colours, a glowing object or a next mission does not by itself make a compound device.
+    Usually 2–3: An exhausted office worker wishes to be reborn. A light comes, then a colourful world, a guide who explains it, a glowing tool, a voice that explains the power, and a vow to help a village, in that order. A contrast of colours, a glowing object or a next mission does not by itself make a compound device.
 
-    Can reach 4 or more: Within a single crisis, the bodily sense of nearly dying, a wry voice that is the narrator's own, relationships left unexplained and a vow to save someone all act together, so that what is held back becomes the hook.
+    Can reach 4 or more: Within a single crisis, the bodily sense of nearly dying, a distinctive voice that can still banter, relationships left unexplained and a vow to save someone all act together, so that what is held back becomes the hook.
 
-    Can reach 4 or more: In a long look back, one person's particular excuses and regrets converge on a last, costly choice that changes what all of it means. Length alone is no reason to cap it.
+    Can reach 4 or more: In a long look back, one person's particular self-justifications and regrets converge on a last, costly choice to save someone, and that choice changes what all of it means. Length alone is no reason to cap it.
   criteria:
     narrative_coherence:
       label: Narrative coherence
       text: |
         Within the scope that the episode has chosen, can a reader follow its events, perceptions, reactions and changes? A passive protagonist is fine as long as cause and effect hold.
-        Give at most 3 if things merely happen in time order, or if convenient people, tools or powers drive them.
+        Give at most 3 if things merely happen in time order, or if the story moves only because one convenient person, tool or power turns up after another.
     characterization:
       label: Characterization
       text: |
@@ -74,7 +74,7 @@ quality:
       label: Emotional credibility
       text: |
         Allowing for the style and the length, does each stimulus connect to an interpretation, a feeling and a decision? A feeling that is never explained counts if it can be read from action or sensation.
-        Give at most 2 if feelings are mostly just named and everything is accepted at once.
+        Give at most 2 if feelings are mostly just named (surprised, excited, refreshed) and everything is accepted at once.
         Give at most 3 if the feelings run in one straight, explained line.
     scene_execution:
       label: Scene execution
@@ -91,21 +91,22 @@ quality:
       label: Information control
       text: |
         Is the reader given what is needed now, with the rest held back as a deliberate question? A prologue or cold open that holds things back is not lacking for that reason.
-        Give at most 2 if a guide figure or an inner voice conveniently explains the setting or the ability.
+        Give at most 2 if information is handed over too conveniently: a guide explains names and institutions all in one go, or an inner voice announces what the ability is called and what it does.
     reader_momentum:
       label: Reader momentum
       text: |
         Does the ending leave the reader with a question, a feeling, a danger, a change or a promise? It does not have to state the next action.
-        Give at most 3 if it only announces the next errand.
+        Give at most 3 if it only announces the next errand: setting off for the village, going to help someone, or saying that the adventure now begins.
     episode_role_fulfillment:
       label: Role fulfillment
       text: |
         Does the episode do the job that episode_role and episode_intent set for it? A prologue does not owe the reader the main story's exposition or goal.
         Give at most 3 if the requested elements are simply worked through in order.
+        Above 3, go by how well character, scene and information work together to do that job.
 diagnostic:
   scale: |
     Measure how much of one trait the episode has: 1 very low, 2 low, 3 moderate, 4 high, 5 very high.
-    This is not a grade, and neither end is better. Describe what you see without words of praise or blame.
+    This is not a grade, and neither end is better. Describe only what the text gives evidence of, without words of praise or blame.
   criteria:
     agency_level:
       label: Agency
