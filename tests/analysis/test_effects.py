@@ -74,3 +74,13 @@ def test_as_many_more_works_as_it_asks_for_usually_settle_it():
     )
     more = next(near_the_truth).more_works()
     assert 0.6 < rate("better", 30 + more, 0.3, 0.2, tries=60) < 0.97
+
+
+def test_works_too_few_for_an_interval_still_tell_how_many_more_it_takes():
+    people = [0, 1] * 4
+    gain = effect("safe", [1, 1, *people[2:]], people, people)
+    assert (gain.gain.value, gain.verdict) == (0.25, "unclear")
+    assert gain.more_works() == 120  # (2.8 / 0.25)² = 126, of which it has 8
+    same = effect("safe", people, people, people)
+    assert (same.standing, same.more_works(margin=MARGIN)) == ("unclear", 20)
+    assert effect("safe", [], [], []).more_works() is None

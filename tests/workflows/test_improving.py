@@ -104,6 +104,15 @@ def test_with_few_ratings_it_is_unclear_and_those_works_never_test_it(store, exp
     assert later.held_out_from(found.rubric) == later.held_out - early != later.held_out
 
 
+def test_an_unclear_gain_says_how_many_more_ratings_it_takes(experiment, provider, cli, tmp_path):
+    provider.script = learner
+    (file := tmp_path / "rubric.yaml").write_text(to_yaml(HONEST))
+    done = cli("improve", rated_run(experiment, tmp_path, 22).id, "--rubric", file, "--model", MODEL)
+    honest = done.json["criteria"]["honest"]
+    assert 0 < honest["n"] < 10 and (honest["verdict"], honest["more_ratings"]) == ("unclear", 40)
+    assert "About 40 more ratings would tell." in done.error
+
+
 def test_failed_calls_are_told_with_their_cause(run, provider):
     def failing(every):
         return lambda call: (

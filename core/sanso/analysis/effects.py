@@ -22,6 +22,8 @@ FEWEST_FOR_AS_GOOD = 20
 FEWEST_TO_DIFFER = 5
 """If the two differ on fewer works, chance alone lets one win them all more than 5% of the time."""
 _DRAWS = 2000
+_USUAL_SPREAD = 1.0
+"""Of one work's part in a gain, between Yes/No judges that differ on a quarter of the works."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,15 +106,22 @@ class Effect:
         """About how many more would settle it four times in five, if the gain stays as it is.
 
         With a `margin`, being no further behind than that settles it too. `share` of new works would count.
-        None if there is too little to go by.
+        None without a work to go by.
         """
         value, low, high, _reason = self.gain
-        if value is None or low is None or high is None or low == high:
+        if value is None:
             return None
         # A gain of next to nothing would take any number, so the smallest that matters stands in for it.
         distance = max(abs(value), value + margin, MARGIN / 2 if margin else MARGIN)
         critical, power = NormalDist().inv_cdf(0.975), NormalDist().inv_cdf(0.8)
-        needed = self.n * ((critical + power) / critical * (high - low) / 2 / distance) ** 2
+        if low is not None and high is not None and low < high:
+            spread = math.sqrt(self.n) * (high - low) / 2 / critical
+        elif margin and not self.moved:  # two that go on saying the same only lack the fewest works
+            spread = 0
+        else:
+            spread = _USUAL_SPREAD
+        fewest = FEWEST_FOR_AS_GOOD if margin else FEWEST_FOR_INTERVAL
+        needed = max(((critical + power) * spread / distance) ** 2, fewest)
         return _roughly(max(needed - self.n, 10) / share)
 
 

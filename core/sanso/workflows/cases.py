@@ -16,8 +16,8 @@ from sanso.judging.authoring import Facts
 T = TypeVar("T")
 
 MOST_MEASURED = 100
-MOST_TESTED = 300
-"""Works on which a wording or a model is tested once. A difference that matters seldom takes more to tell."""
+MOST_TESTED = 1000
+"""Works on which a wording or a model is tested once. It takes about 800 to tell a gain of 0.1 in kappa."""
 MOST_MISSES, MOST_HITS, MOST_FAULTS = 8, 6, 6
 LONGEST_TEXT = 4000
 

@@ -128,11 +128,7 @@ def entry_verdict(entry: Entry) -> str:
         return ""
     if more := entry.more_ratings:
         return more_ratings(more)
-    if entry.verdict != "unclear":
-        return ""
-    return (
-        _("Too many verdicts are missing.") if effect.standing != "unclear" else _("Too few works to tell.")
-    )
+    return _("Too many verdicts are missing.") if entry.verdict == "unclear" else ""
 
 
 def choice_method() -> str:
