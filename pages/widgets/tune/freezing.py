@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages.widgets.shared import actions, controls, data, frozen, model_picker, state, view
 from pages.widgets.shared.notices import md, toast
+from pages.widgets.tune import publishing
 from pages.widgets.tune.tune_state import TuneState
 from sanso.base.i18n import _
 from sanso.domain.works import as_text
@@ -14,6 +15,7 @@ from sanso.workflows.freezing import freeze
 def button(tune: TuneState) -> None:
     controls.opener(_("Freeze"), "freeze", icon=":material/ac_unit:", disabled=tune.provider is None)
     controls.dialog("freeze", _("Freeze this judge"), lambda: _body(tune), "small")
+    publishing.dialog()
 
 
 def _body(tune: TuneState) -> None:
@@ -42,3 +44,4 @@ def _body(tune: TuneState) -> None:
     actions.submit(_("Freeze it"), freeze_it)
     if names := frozen.names():
         st.caption(md(_("Already frozen: {names}", names=", ".join(names))))
+        controls.opener(_("Publish…"), publishing.DIALOG, icon=":material/publish:")
