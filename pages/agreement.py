@@ -53,5 +53,5 @@ with tab:
     elif name == "judges":
         choosing.draw(evaluation, annotations)
     else:
-        figures.by_criterion(calibration, source)
+        figures.by_criterion(calibration)
 figures.audit_dialog(evaluation, annotations)

@@ -112,3 +112,30 @@ def test_expectations_run_again_on_each_edit(tab, experiment, reviewer):
     expect(tab.page.locator("blockquote")).to_contain_text("clear is 1")
     tab.page.locator("tr").filter(has_text="Gives up").get_by_text("Remove").click()
     tab.sees("for everyone?").click("Remove").never_sees("Gives up on it.")
+
+
+def test_linked_feedback_counts_and_a_phone_shows_the_clicked_list(
+    new_tab, dashboard, server_store, experiment, tmp_path
+):
+    run = judged_run(experiment, 14)
+    rows = [f"w{i},Ann,{said}" for i in range(14) for said in (f"clear,{1 + i % 5}", "vivid,5", "thumbs,no")]
+    (file := tmp_path / "ratings.csv").write_text("\n".join(["work_id,rater,criterion,score", *rows]))
+    api.import_ratings(file, run=run.id, random_sample=True)
+    tab = new_tab(dashboard.url).open(f"agreement?run={run.id}").sees("14 ratings fit no criterion")
+    tab.select("Count thumbs as", "Every requirement passes").sees("14 of 14").never_sees("fit no criterion")
+    tab.sees("People, estimated")
+
+    phone = new_tab(dashboard.url, locale="ja-JP", viewport={"width": 390, "height": 844})
+    phone.page.goto(tab.page.url)
+    phone.sees("人が全件を採点していたら").settle()
+    assert phone.page.locator(".scroll").evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth)")
+    phone.page.locator("table.agreement button").get_by_text("clear").click()
+    expect(phone.page.locator("article").first).to_be_in_viewport()
+
+
+def test_a_criterion_that_the_draft_lacks_is_not_swapped_for_another(tab, experiment, tmp_path):
+    run = judged_run(experiment, 2)
+    (file := tmp_path / "ratings.csv").write_text("work_id,rater,criterion,score\nw0,Ann,vivid,5\n")
+    api.import_ratings(file, run=run.id)
+    tab.open(f"tune?run={run.id}&edit=vivid").click("Remove").go("Agreement").click("Edit criterion")
+    tab.sees("Your draft has no criterion vivid").sees("Largest disagreements")

@@ -9,18 +9,17 @@ from pages.widgets.shared.notices import md
 from sanso.analysis.agreement_statistics import FEWEST_FOR_INTERVAL
 from sanso.analysis.calibration import Calibration
 from sanso.base import settings
-from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.links import label_of
 from sanso.domain.ratings import HOLD_OUT_FROM, findings, rationale_of
+from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work
 from sanso.views.agreement import markup, text
 from sanso.views.agreement.charts import confusion_plot
 from sanso.views.scores import reading
 from sanso.views.shared.elements import tag
 from sanso.workflows.annotations import Annotations
-from sanso.workflows.works import Source
 
 CARDS = 8
 
@@ -31,7 +30,7 @@ def notes(calibration: Calibration) -> None:
         st.warning("  \n".join(map(md, caveats)))
 
 
-def by_criterion(calibration: Calibration, source: Source) -> None:
+def by_criterion(calibration: Calibration) -> None:
     view.html(
         markup.agreement_tables(calibration.criteria, _picked(calibration)), "agreement", _pick_in_table
     )
@@ -54,10 +53,10 @@ def by_criterion(calibration: Calibration, source: Source) -> None:
                 n=FEWEST_FOR_INTERVAL,
             )
         )
-    _detail(calibration, source)
+    _detail(calibration)
 
 
-def _detail(calibration: Calibration, source: Source) -> None:
+def _detail(calibration: Calibration) -> None:
     """The plot and the largest disagreements, of all criteria or of the one picked in the table."""
     name, labels = _picked(calibration), {name: a.target.label for name, a in calibration.criteria.items()}
     pairs = [pair for pair in calibration.disagreements if name in (None, pair.criterion)]
@@ -89,7 +88,9 @@ def _detail(calibration: Calibration, source: Source) -> None:
             page = pairs[controls.page_of(len(pairs), CARDS, f"disagreements-{name}")]
             with cards:
                 view.html(
-                    markup.disagreement_cards(page, calibration), "disagreements", partial(_clicked, source)
+                    markup.disagreement_cards(page, calibration),
+                    "disagreements",
+                    partial(_clicked, calibration.results.rubric),
                 )
         else:
             st.info(
@@ -167,18 +168,8 @@ def _pick_in_table(choice: dict[str, str]) -> None:
     st.session_state["agreement-reveal"] = True
 
 
-def _clicked(source: Source, choice: dict[str, str]) -> None:
-    if "edit" not in choice:
+def _clicked(rubric: Rubric, choice: dict[str, str]) -> None:
+    if "edit" in choice:
+        draft.open_on_tune(rubric, choice["edit"])
+    else:
         reader.open_work(choice)
-        return
-    name = draft.for_source(source).history().head.rubric.current_name(choice["edit"])
-    if name is None:
-        raise SansoError(
-            _(
-                "Your draft has no criterion named {name}. "
-                "To edit it, open this evaluation's rubric on Tune.",
-                name=choice["edit"],
-            )
-        )
-    state.choose(edit=name)
-    st.switch_page("pages/tune.py")

@@ -4,13 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from pages.widgets.shared import actions, controls, data, draft, notices, reader, state, view
+from pages.widgets.shared import actions, controls, draft, reader, view
 from pages.widgets.shared.loading import Reads
 from pages.widgets.shared.notices import md
 from pages.widgets.tune.editor import GENERAL, SCALE
 from sanso.analysis.health import Finding, FindingKind, Health, examine, kind_title
 from sanso.base import i18n, settings
-from sanso.base.errors import SansoError
 from sanso.base.i18n import _, ngettext
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.rubric import LAYERS, Rubric, layer_title
@@ -70,7 +69,7 @@ def _finding(finding: Finding, evaluation: Evaluation, key: str) -> None:
         for part, label in dict(_part(results.rubric, place) for place in finding.places).items():
             actions.button(
                 md(label),
-                partial(_open_on_tune, results.rubric, part),
+                partial(draft.open_on_tune, results.rubric, part),
                 key=f"{key}-{part}",
                 icon=":material/visibility:" if settings.read_only() else ":material/edit:",
                 size="small",
@@ -87,17 +86,6 @@ def _part(rubric: Rubric, place: Place) -> tuple[str, str]:
         if place[0] == layer:
             return SCALE + layer, _("{layer} scale", layer=layer_title(layer))
     return GENERAL, _("Checks and task")
-
-
-def _open_on_tune(rubric: Rubric, part: str) -> None:
-    current = draft.for_source(data.source(data.require_run())).history().head.rubric
-    if part in rubric.criteria and current.current_name(part) not in current.criteria:
-        message = _("Your draft has no criterion {name}, so there is none to open.", name=rubric.label(part))
-        raise SansoError(message)
-    if current.digest != rubric.digest:
-        notices.toast(_("This is your draft. It differs from the rubric of that evaluation."))
-    state.choose(edit=current.current_name(part) or part)
-    st.switch_page("pages/tune.py")
 
 
 def _advice(kind: FindingKind) -> str:

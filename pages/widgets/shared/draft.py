@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from pages.widgets.shared import data, state
-from pages.widgets.shared.notices import warn
+from pages.widgets.shared.notices import toast, warn
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.rubric import Rubric, edits
@@ -63,6 +63,18 @@ def go_to(draft: Draft, target: Step) -> None:
     _moved(draft)
 
 
+def open_on_tune(rubric: Rubric, part: str) -> None:
+    """Go to the draft's counterpart of a criterion, or another part, of an evaluation's rubric."""
+    current = for_source(data.source(data.require_run())).history().head.rubric
+    if part in rubric.criteria and current.current_name(part) not in current.criteria:
+        message = _("Your draft has no criterion {name}, so there is none to open.", name=rubric.label(part))
+        raise SansoError(message)
+    if current.digest != rubric.digest:
+        toast(_("This is your draft. It differs from the rubric of that evaluation."))
+    state.choose(edit=current.current_name(part) or part)
+    st.switch_page("pages/tune.py")
+
+
 def _moved(draft: Draft) -> None:
     st.session_state[f"own {draft.key}"] = shown(draft).head.number
     st.session_state.pop("preview-wanted", None)
@@ -72,7 +84,7 @@ def _moved(draft: Draft) -> None:
 
 def _start(source: Source) -> Start:
     # Kept for the tab, so that someone else's new evaluation cannot swap the rubric before the first edit.
-    key = f"start {source.run.id} {[source.run.notes.get(name) for name in ('layers', 'fields')]}"
+    key = f"start {source.run.id} {[source.run.notes.get(name) for name in ('layers', 'values', 'fields')]}"
     if key not in st.session_state:
         st.session_state[key] = starting_rubric(state.store(), source, data.runs_in(source.run.experiment_id))
     start: Start = st.session_state[key]
