@@ -60,7 +60,7 @@ class Measurement:
         found = _agreements(self._after.results, self.annotations)
         return {name: found[name] for name in self._names if name in found}
 
-    @property
+    @cached_property
     def effects(self) -> dict[str, Effect]:
         if not self._before:
             return {}

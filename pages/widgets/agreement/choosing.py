@@ -103,6 +103,9 @@ def _try_another(evaluation: Evaluation, annotations: Annotations, hidden: set[s
     if not model:
         return
     trial = Trial(evaluation, annotations, open_provider(model.strip(), state.store()))
+    shown = trial.provider.model in set(choosing.tried_models(evaluation.run.id)) - hidden
+    if shown and not trial.preview.estimate.calls:
+        return
     title = _("Try {model}", model=trial.provider.model)
 
     def start() -> None:

@@ -55,6 +55,7 @@ def draw(tune: TuneState) -> None:
             st.page_link("pages/rate.py", label=_("Go to Rate"), icon=":material/arrow_forward:")
     references.draw(tune, annotations)
     if writable and tune.rubric.criteria:
+        st.markdown("**" + _("Start again") + "**")
         first_draft.button(tune)
     if tune.provider:
         reader.verdict_dialog(tune.preview().results, _("Preview by {model}", model=tune.provider.model))
@@ -77,6 +78,8 @@ def _agreement(tune: TuneState, annotations: Annotations, provider: Provider) ->
     notes = [
         note for a in found if a.n or a.ties for note in text.left_out(a.target.label, a.undecided, a.ties)
     ]
+    if measured.effects:
+        notes.insert(0, _("The arrows show what your last edit did."))
     if reworded := [agreement.target.label for agreement in found if agreement.reworded]:
         notes.append(text.reworded_text(reworded))
     if notes:

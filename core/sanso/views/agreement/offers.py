@@ -25,7 +25,7 @@ def drafted_criteria(drafted: Drafted) -> Markup:
     rubric, cards = drafted.rubric, []
     for name, criterion in rubric.criteria.items():
         sources = [
-            tag("blockquote", found.quote, " ", muted(source_of(found))) for found in drafted.sources[name]
+            tag("blockquote", found.quote, muted(f" — {source_of(found)}")) for found in drafted.sources[name]
         ]
         cards.append(
             tag(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from sanso.analysis.agreement import Agreement
+from sanso.analysis.agreement import Agreement, has_distance
 from sanso.analysis.agreement_statistics import FEWEST_FOR_INTERVAL, Statistic
 from sanso.analysis.choosing import Entry
 from sanso.analysis.effects import MARGIN, Standing
@@ -96,6 +96,12 @@ def no_disagreement(agreements: list[Agreement]) -> str:
     """Why the list of disagreements is empty."""
     if not (compared := len({work for agreement in agreements for work in agreement.works})):
         return _("No data: no work here has both a verdict and a rating that decides it.")
+    if not any(has_distance(agreement.scale) for agreement in agreements):
+        return ngettext(
+            "The judge agrees with the raters on the {n} work compared.",
+            "The judge agrees with the raters on each of the {n} works compared.",
+            compared,
+        )
     return ngettext(
         "The judge is less than half a step from the raters on the {n} work compared.",
         "The judge is less than half a step from the raters on each of the {n} works compared.",
