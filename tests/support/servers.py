@@ -52,20 +52,9 @@ class Server:
         self.process.wait()
 
 
-def mlflow_server(folder, *options, backend=None, **settings):
+def mlflow_server(folder, *options, backend=None, python=sys.executable, **settings):
     port = free_port()
-    command = [
-        sys.executable,
-        "-m",
-        "mlflow",
-        "server",
-        "--host",
-        "127.0.0.1",
-        "--port",
-        str(port),
-        "--workers",
-        "1",
-    ]
+    command = [python, "-m", "mlflow", "server", "--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
     command += ["--backend-store-uri", backend or f"sqlite:///{folder}/mlflow.db", *options]
     environment = clean_environment(
         MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false",

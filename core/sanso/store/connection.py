@@ -12,13 +12,11 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from cachetools import cached
 from mlflow import MlflowClient
 from mlflow.exceptions import MlflowException
-from mlflow.tracing.client import TracingClient
-from mlflow.utils.credentials import get_default_host_creds
-from mlflow.utils.rest_utils import http_request
 
 from sanso.base import settings
 from sanso.base.errors import SansoError, redact
 from sanso.base.i18n import _
+from sanso.store import private, support
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -32,6 +30,7 @@ class NotFound(SansoError):
 
 class Store:
     def __init__(self, uri: str) -> None:
+        support.refuse_databricks(uri)
         self.uri = uri
         self.address = redact(uri)
         """The URI without credentials: the only form to show or save."""
@@ -49,15 +48,17 @@ class Store:
 
                 embedded.prepare(Path(uri.removeprefix("sqlite:///")))
             if self.is_server:
-                # MLflow's own retries would take minutes to report a wrong address.
-                http_request(get_default_host_creds(uri), "/health", "GET", max_retries=0, timeout=5)
+                support.refuse_old_server(self.address, private.get_once(uri, "/version").text)
             self.client = MlflowClient(uri, uri)
-            self.tracing = TracingClient(uri)
+            self.tracing = private.tracing_client(uri)
+            """Only for `private`."""
             self.client.search_experiments(max_results=1)
+        except SansoError:
+            raise
         except Exception as error:  # each backend has its own errors
             raise _explain(self, error) from None
-        self.is_database = hasattr(self.tracing.store, "ManagedSessionMaker")
-        if not (self.is_database or hasattr(self.tracing.store, "get_host_creds")):
+        self.is_database = private.is_database(self)
+        if not (self.is_database or private.is_rest_api(self)):
             raise SansoError(_("{address} is neither an MLflow server nor a database.", address=self.address))
 
     def link(self, path: str) -> str | None:
@@ -67,7 +68,7 @@ class Store:
 
 def _keep_credentials_from(address: str) -> None:
     """MLflow's client would send the environment's credentials to any server that it is pointed at."""
-    own, credentials = redact(settings.tracking_uri() or ""), get_default_host_creds(address)
+    own, credentials = redact(settings.tracking_uri() or ""), private.credentials(address)
     if own and (credentials.token or credentials.password) and _origin(own) != _origin(address):
         raise SansoError(
             _(
@@ -95,6 +96,7 @@ def connect(uri: str | None = None) -> Store:
 def typed_uri(text: str) -> str:
     """The tracking URI that someone means by an address, a page's URL or a database file."""
     text = text.strip()
+    support.refuse_databricks(text)
     if text.startswith("sqlite:///") or text.endswith((".db", ".sqlite")):
         file = Path(text.removeprefix("sqlite:///")).expanduser()
         if not file.is_file():  # MLflow would create an empty store there

@@ -6,18 +6,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import sqlalchemy
-from mlflow.store.db.utils import _get_latest_schema_revision, _initialize_tables
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.base.settings import make_private
+from sanso.store import private
 
 _LOCK_SECONDS = 600
 
 
 def prepare(file: Path) -> None:
     """Bring the store to the installed MLflow's schema, all at once, and keep a copy of what it was."""
-    latest = _get_latest_schema_revision()
+    latest = private.latest_schema()
     if _revision(make_private(file)) == latest:
         return
     # SQLite's lock works on every system, and ends with a process that is killed.
@@ -47,7 +47,7 @@ def _migrate(file: Path) -> None:
 
     engine = sqlalchemy.create_engine(f"sqlite:///{file.as_posix()}")
     try:
-        _initialize_tables(engine)
+        private.create_or_upgrade_tables(engine)
     except CommandError:  # a revision that this MLflow does not know
         raise SansoError(_("A newer MLflow wrote this store. Upgrade the mlflow package.")) from None
     finally:

@@ -7,18 +7,14 @@ from typing import Any
 
 import requests
 from mlflow.entities import GatewayModelLinkageType, RoutingStrategy
-from mlflow.utils.credentials import get_default_host_creds
-from mlflow.utils.rest_utils import _resolve_http_request_headers_and_auth
-from mlflow.utils.workspace_context import get_request_workspace
-from mlflow.utils.workspace_utils import DEFAULT_WORKSPACE_NAME, WORKSPACE_HEADER_NAME
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.identity import ModelIdentity
-from sanso.store import format_1
+from sanso.store import format_1, private
 from sanso.store.connection import Store, reads
 
-_NO_SECRET = {"user-agent", "x-mlflow-client-version", "content-length", WORKSPACE_HEADER_NAME.lower()}
+_NO_SECRET = {"user-agent", "x-mlflow-client-version", "content-length", private.WORKSPACE_HEADER.lower()}
 
 
 @dataclass(frozen=True)
@@ -42,7 +38,7 @@ class Endpoint:
     def headers(self, url: str, body: bytes) -> dict[str, str]:
         """All that MLflow's own client would send: the workspace, credentials and any signature."""
         path = url.removeprefix(self.address)
-        headers, auth = _resolve_http_request_headers_and_auth(get_default_host_creds(self.store.uri), path)
+        headers, auth = private.headers_and_auth(self.store.uri, path)
         # The store's URI may hold a user and a password, which `requests` makes a header of.
         request = requests.Request("POST", self.store.uri + path, headers, data=body, auth=auth)
         return {name: str(value) for name, value in request.prepare().headers.items()}
@@ -52,7 +48,7 @@ class Endpoint:
 
     def tls(self) -> ssl.SSLContext | bool:
         """The trust and the client certificate that MLflow itself gets."""
-        credentials = get_default_host_creds(self.store.uri)
+        credentials = private.credentials(self.store.uri)
         trusted = credentials.server_cert_path
         if not (trusted or credentials.client_cert_path):
             return bool(credentials.verify)
@@ -69,7 +65,7 @@ class Endpoint:
 def endpoints(store: Store) -> dict[str, Endpoint]:
     if not store.is_server:
         return {}
-    return {found.name: _endpoint(store, found) for found in store.tracing.store.list_gateway_endpoints()}
+    return {found.name: _endpoint(store, found) for found in private.gateway_endpoints(store)}
 
 
 def find_endpoint(store: Store, name: str) -> Endpoint:
@@ -104,7 +100,7 @@ def _endpoint(store: Store, found: Any) -> Endpoint:
         routing = _model(primaries[0]) if primaries and len(mappings) > 1 else ""
     identity = ModelIdentity(", ".join(sorted(map(_model, mappings))), routing=routing)
     # In format 1, the default workspace answered whichever one was chosen.
-    in_default = get_request_workspace() in (None, DEFAULT_WORKSPACE_NAME)
+    in_default = private.in_default_workspace()
     return Endpoint(
         store=store,
         name=found.name,

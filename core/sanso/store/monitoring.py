@@ -63,7 +63,7 @@ def register(store: Store, experiment_id: str, judges: Iterable[MlflowJudge]) ->
 @reads
 def recorded_fields(store: Store, trace_id: str) -> tuple[Any, Any]:
     """A trace's inputs and outputs, as monitoring gives them to a judge."""
-    return private.judged_fields(store.tracing.get_trace(trace_id))
+    return private.judged_fields(private.whole_trace(store, trace_id))
 
 
 def _same(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:

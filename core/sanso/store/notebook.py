@@ -22,6 +22,7 @@ from sanso.domain.runs import Notes, Run
 from sanso.domain.scale import ONE_TO_FIVE
 from sanso.domain.verdicts import Verdict, to_frame
 from sanso.domain.works import default_inputs, input_fields
+from sanso.store import private
 from sanso.store.assessments import LAYER, VALUES, judge_assessments, to_verdict
 from sanso.store.connection import NotFound, Store, reads
 from sanso.store.records import Assessment
@@ -147,8 +148,8 @@ def _verdicts(said: list[_Said], rubric: Rubric) -> list[Verdict]:
 def _registered_judges(store: Store, run: Run) -> dict[str, Any]:
     """The JSON schema of each registered judge's value, by its instructions. Assessments do not hold it."""
     try:
-        versions = store.tracing.store.list_scorers(run.experiment_id)
-        judges = [version.serialized_scorer.instructions_judge_pydantic_data for version in versions]
+        scorers = private.registered_scorers(store, run.experiment_id).values()
     except MlflowException:  # a user may read a run and not its experiment's scorers
         return {}
+    judges = [json.loads(scorer).get("instructions_judge_pydantic_data") for scorer in scorers]
     return {judge["instructions"].strip(): judge.get("feedback_value_type") for judge in judges if judge}

@@ -17,6 +17,7 @@ from sanso.domain.expectations import Expectation
 from sanso.domain.ratings import Audit, Rating
 from sanso.domain.rubric import Rubric
 from sanso.domain.runs import Run
+from sanso.store import private
 from sanso.store.annotations import IMPORT, Annotation, from_assessment, to_assessment
 from sanso.store.connection import AT_ONCE, NotFound, Store, batches, reads, writes
 from sanso.store.evaluations import judge_of
@@ -81,7 +82,7 @@ def save(store: Store, said: Sequence[Rating | Audit]) -> list[Annotation]:
         saved.append(stamped := item._replace(time=_now()))
         assessment = to_assessment(stamped)
         assessment.overrides = earlier.get(item.slot)
-        store.tracing.store.create_assessment(assessment)
+        private.add_assessment(store, assessment)
     return saved
 
 
@@ -119,7 +120,7 @@ def save_all(
     except BaseException:
         with suppress(Exception):  # MLflow itself may be what failed; the tag then keeps hiding them
             for trace_id, assessment_id in written():
-                store.tracing.delete_assessment(trace_id, assessment_id)
+                private.delete_assessment(store, trace_id, assessment_id)
         raise
     store.client.delete_tag(run.id, _PENDING + name)
     set_notes(store, run.id, {"ratings_imported": name})  # tells dashboards to read the ratings again
@@ -127,13 +128,12 @@ def save_all(
 
 @writes
 def add_expectation(store: Store, expectation: Expectation) -> Expectation:
-    stored = store.tracing.store.create_assessment(to_assessment(expectation))
-    return expectation._replace(id=stored.assessment_id)
+    return expectation._replace(id=private.add_assessment(store, to_assessment(expectation)))
 
 
 @writes
 def remove_expectation(store: Store, expectation: Expectation) -> None:
-    store.tracing.delete_assessment(expectation.work, expectation.id)
+    private.delete_assessment(store, expectation.work, expectation.id)
 
 
 def _remove_leftovers(store: Store, run: Run, keys: Sequence[str], slots: set[tuple[str, ...]]) -> None:
@@ -157,22 +157,22 @@ def _remove_leftovers(store: Store, run: Run, keys: Sequence[str], slots: set[tu
                     ended.add(batch)
     for batch in ended:
         for trace_id, assessment_id in left[batch]:
-            store.tracing.delete_assessment(trace_id, assessment_id)
+            private.delete_assessment(store, trace_id, assessment_id)
 
 
 def _add(store: Store, info: Any, assessments: list[Any]) -> None:
     if "sanso.format" in info.trace_metadata:
         # Sending a trace again merges in its assessments in one call. That is only done to Sanso's own.
-        store.tracing.start_trace(replace(info, tags={}, assessments=assessments))
+        private.send_trace(store, replace(info, tags={}, assessments=assessments))
         return
     for assessment in assessments:
-        store.tracing.store.create_assessment(assessment)
+        private.add_assessment(store, assessment)
 
 
 def _infos(store: Store, trace_ids: list[str]) -> Iterator[Any]:
     """MLflow's own objects, which can be sent back to it."""
     for batch in batches(trace_ids, _BATCH):
-        yield from store.tracing.store.batch_get_trace_infos(batch)
+        yield from private.trace_infos(store, batch)
 
 
 def _rubric_of(evaluation: Run) -> Rubric | None:

@@ -14,6 +14,7 @@ from sanso.base.errors import SansoError
 from sanso.base.formats import require_readable
 from sanso.base.i18n import _
 from sanso.domain.runs import Notes, Run
+from sanso.store import private
 from sanso.store.connection import NotFound, Store, pages, reads, writes
 from sanso.store.notes import EVALUATION_TAGS, note_tags, read_notes
 
@@ -118,11 +119,7 @@ def run_id_in(text: str) -> str | None:
 @reads
 def count_traces(store: Store, run: Run) -> int:
     """As many as it has now. `Run.size` also counts those that have since been deleted."""
-    # No other call counts a run's linked traces as well as its own.
-    in_run = f"attribute.run_id = '{run.id}'"
-    return int(
-        store.tracing.calculate_trace_filter_correlation([run.experiment_id], in_run, in_run).filter1_count
-    )
+    return private.count_traces(store, run.experiment_id, f"attribute.run_id = '{run.id}'")
 
 
 def _from_mlflow(run: Any) -> Run:

@@ -12,6 +12,7 @@ from sanso.base.i18n import _
 from sanso.base.progress import Progress
 from sanso.domain.runs import PickedFields, Run
 from sanso.domain.works import HISTORY, TOOL_STEPS, Work
+from sanso.store import private
 from sanso.store.connection import Store, reads, writes
 from sanso.store.datasets import Expectations
 from sanso.store.feedback import expectations_on, feedback_on
@@ -142,7 +143,7 @@ def correct_context(store: Store, run_id: str, corrections: Mapping[str, Mapping
     """Record a person's context values on original traces, by trace id. None withdraws one."""
     try:
         for trace_id, values in corrections.items():
-            stored = json.loads(store.tracing.get_trace_info(trace_id).tags.get(CORRECTIONS_TAG, "{}"))
+            stored = json.loads(private.trace_info(store, trace_id).tags.get(CORRECTIONS_TAG, "{}"))
             merged = {
                 name: value.strip() for name, value in {**stored, **values}.items() if value is not None
             }
@@ -151,7 +152,7 @@ def correct_context(store: Store, run_id: str, corrections: Mapping[str, Mapping
                 raise SansoError(
                     _("A work's context can have at most {limit:,} characters.", limit=_LONGEST_TAG)
                 )
-            store.tracing.set_trace_tag(trace_id, CORRECTIONS_TAG, text)
+            private.set_trace_tag(store, trace_id, CORRECTIONS_TAG, text)
     finally:
         # Tells every dashboard that holds this run's works to read them again.
         set_notes(store, run_id, {"corrected": time.time_ns()})

@@ -15,6 +15,7 @@ from sanso.base.i18n import _
 from sanso.base.progress import Cancelled, Progress
 from sanso.domain.runs import Notes, Run, RunKind
 from sanso.domain.works import Work
+from sanso.store import private
 from sanso.store.connection import Store, batches, reads, writes
 from sanso.store.notes import note_tags
 from sanso.store.readings import KINDS_KEY
@@ -77,7 +78,7 @@ class RunWriter:
             tags={key: value for key, value in tags.items() if value},
             assessments=list(assessments),
         )
-        reads(lambda store: store.tracing.start_trace(info))(self.store)
+        reads(private.send_trace)(self.store, info)
         self._written[trace_id] = len(assessments)
         self._spans.append(_span(trace_id, at_ms, tags["mlflow.traceName"], inputs, work.text))
         self._waiting += size
@@ -92,7 +93,7 @@ class RunWriter:
 
     def _flush(self) -> None:
         if self._spans:
-            self.store.tracing.log_spans(self.run.experiment_id, self._spans)
+            private.send_spans(self.store, self.run.experiment_id, self._spans)
             self._spans, self._waiting = [], 0
 
     def finish(self, name: str) -> None:
@@ -127,7 +128,7 @@ def new_run(
     except BaseException as error:
         status = RunStatus.KILLED if isinstance(error, Cancelled | KeyboardInterrupt) else RunStatus.FAILED
         with suppress(Exception):  # MLflow itself may be what failed
-            store.tracing.store.update_run_info(writer.run.id, status, int(time.time() * 1000), None)
+            private.end_run(store, writer.run.id, status, int(time.time() * 1000))
         raise
 
 
@@ -183,7 +184,7 @@ def finish_run(store: Store, run: Run, name: str, notes: Notes, metrics: Mapping
         tags=[RunTag(*tag) for tag in note_tags(notes).items()],
         synchronous=True,
     )
-    store.tracing.store.update_run_info(run.id, RunStatus.FINISHED, now, _fitted(name))
+    private.end_run(store, run.id, RunStatus.FINISHED, now, _fitted(name))
     return get_run(store, run.id)
 
 

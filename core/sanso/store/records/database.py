@@ -5,27 +5,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from mlflow.store.tracking.dbmodels import models
 from sqlalchemy import exists, select
 
 from sanso.domain.runs import Run
+from sanso.store import private
 from sanso.store.connection import Store, batches
 from sanso.store.records.files import spans_in_files
 from sanso.store.records.model import SESSION, Assessment, Record, Span, by_size
 
 _PAGE = 500
 _BYTES = 20_000_000
-_TRACES, _TAGS, _METADATA, _ASSESSMENTS, _SPANS, _LINKS = (
-    model.__table__.c
-    for model in (
-        models.SqlTraceInfo,
-        models.SqlTraceTag,
-        models.SqlTraceMetadata,
-        models.SqlAssessments,
-        models.SqlSpan,
-        models.SqlEntityAssociation,
-    )
-)
+_TRACES, _TAGS, _METADATA, _ASSESSMENTS, _SPANS, _LINKS = private.trace_tables()
 _HEADS = select(
     _TRACES.request_id, _TRACES.status, _TRACES.timestamp_ms, _TRACES.request_preview, _TRACES.session_id
 )
@@ -52,7 +42,7 @@ _SAID = select(
 
 class DatabaseReader:
     def __init__(self, store: Store) -> None:
-        self._store, self._backend = store, store.tracing.store
+        self._store = store
 
     def in_run(self, run: Run, people_only: bool = False, first: int | None = None) -> Iterator[list[Record]]:
         own = exists().where(
@@ -115,8 +105,7 @@ class DatabaseReader:
         )
 
     def _rows(self, query: Any) -> list[Any]:
-        with self._backend.ManagedSessionMaker() as session:
-            return list(session.connection().execute(query).all())
+        return private.rows(self._store, query)
 
 
 def _span(

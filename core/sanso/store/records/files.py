@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mlflow.exceptions import MlflowException
 
+from sanso.store import private
 from sanso.store.connection import Store, in_parallel
 from sanso.store.records.model import Record, Span, spans_from
 
@@ -14,7 +15,7 @@ _GONE = ("NOT_FOUND", "RESOURCE_DOES_NOT_EXIST", "BAD_REQUEST")
 def spans_in_files(store: Store, traces: Sequence[Record]) -> Iterator[tuple[str, list[Span]]]:
     def download(trace: Record) -> tuple[str, list[Span]]:
         try:
-            spans = store.tracing.get_trace(trace.trace_id).data.spans
+            spans = private.whole_trace(store, trace.trace_id).data.spans
         except MlflowException as error:
             if error.error_code not in _GONE:
                 raise

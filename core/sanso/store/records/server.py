@@ -7,10 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from typing import Any
 
-from mlflow.entities.assessment import ExpectationValue, FeedbackValue
-from mlflow.utils.rest_utils import http_request, verify_rest_response
-
 from sanso.domain.runs import Run
+from sanso.store import private
 from sanso.store.connection import Store, batches, in_parallel
 from sanso.store.records.files import spans_in_files
 from sanso.store.records.model import SESSION, Assessment, Record, Span, by_size, spans_from
@@ -19,12 +17,12 @@ _PAGE = 250
 _BATCH = 50  # the ids go into a URL
 _BYTES = 2_000_000  # a server takes ten times that to answer
 _READ = ("mlflow.spanType", "mlflow.spanInputs", "mlflow.spanOutputs")
-_VALUES: dict[str, Any] = {"feedback": FeedbackValue, "expectation": ExpectationValue}
+_VALUED = ("feedback", "expectation")
 
 
 class ServerReader:
     def __init__(self, store: Store) -> None:
-        self._store, self._backend = store, store.tracing.store
+        self._store = store
 
     def in_run(self, run: Run, people_only: bool = False, first: int | None = None) -> Iterator[list[Record]]:
         return self._search(run.experiment_id, f"attribute.run_id = '{run.id}'", first)
@@ -79,11 +77,7 @@ class ServerReader:
                     return
 
     def _call(self, method: str, name: str, **request: Any) -> Any:
-        path = f"/api/3.0/mlflow/traces/{name}"
-        response = http_request(
-            self._backend.get_host_creds(), path, method, raise_on_status=False, **request
-        )
-        return verify_rest_response(response, path).json()
+        return private.traces_api(self._store, method, name, **request)
 
 
 def _record(info: dict[str, Any]) -> Record:
@@ -99,13 +93,13 @@ def _record(info: dict[str, Any]) -> Record:
 
 
 def _assessment(said: dict[str, Any]) -> Assessment:
-    kind = next((kind for kind in _VALUES if kind in said), "issue")
+    kind = next((kind for kind in _VALUED if kind in said), "issue")
     content, source = said[kind], said.get("source", {})
     return Assessment(
         said["assessment_id"],
         said["assessment_name"],
         kind,
-        _VALUES[kind].from_dictionary(content).value if kind in _VALUES else content,
+        private.assessed_value(kind, content) if kind in _VALUED else content,
         content["error"].get("error_message", "") if "error" in content else None,
         said.get("rationale", ""),
         source.get("source_type", ""),
