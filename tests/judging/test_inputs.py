@@ -38,6 +38,12 @@ def test_each_criterion_sees_its_own_inputs():
     assert list(judge.visible_inputs(WORK)) == ["expected_response", "question", "retrieved"]
 
 
+def test_criteria_that_see_the_same_share_one_copy_of_it():
+    rubric = from_yaml("quality: {criteria: {usual: Good, searched: {text: Good, when: {input: retrieved}}}}")
+    first, second = Plan(Judge(rubric, "m", default_inputs([WORK])), [WORK], ModelIdentity("m")).calls["w"]
+    assert first.request.subject is second.request.subject
+
+
 def test_inputs_are_part_of_a_rubric():
     assert from_yaml(to_yaml(RUBRIC)) == RUBRIC
     edited = from_yaml(to_yaml(RUBRIC).replace("inputs: []", "inputs: [question]"))

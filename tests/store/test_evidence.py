@@ -14,7 +14,7 @@ from sanso.domain.rubric import from_yaml, preset
 from sanso.domain.works import as_text, default_inputs
 from sanso.store.evaluations import read_evaluation
 from sanso.store.runs import get_run
-from sanso.store.traces import read_works
+from sanso.store.traces import read_works, work_of
 from sanso.workflows import input_checks
 from sanso.workflows.matching import match_versions
 from sanso.workflows.works import open_source
@@ -130,6 +130,29 @@ def test_a_frozen_judge_gains_no_evidence(app):
     assert default_inputs([replace(frozen, knows_evidence=False).view_of(sources[1].works[0])]) == (
         "question",
     )
+
+
+def test_a_first_release_judge_pays_only_for_a_text_that_is_now_read_otherwise(app, provider, monkeypatch):
+    run = app.start_run()
+    app.turn("s", "When?", "At nine.", refunded="USD 5")
+    app.turn("s", "Where?", "<think>Pier 3?</think>Pier 4.")
+    rubric = from_yaml(
+        "quality: {criteria: {clear: Is it clear, grounded: {text: Grounded, when: {input: retrieved}}}}"
+    )
+    with monkeypatch.context() as first_release:
+        first_release.setattr("sanso.store.frozen.FORMAT", 1)
+        first_release.setattr("sanso.store.replies.without_thinking", str)
+        first_release.setattr("sanso.store.traces.work_of", lambda *given: work_of(*given).as_requested())
+        baseline = sanso.judge(run.id, rubric=rubric, model="openai:/m").run_id
+        sanso.freeze(baseline, name="old")
+    assert len(provider.take()) == 2
+
+    again = sanso.judge(run.id, rubric="old").run_id
+    (call,) = provider.take()
+    assert (call.text, POLICY in call.prompt, "At nine." in call.prompt) == ("Pier 4.", False, False)
+    assert [difference[1:] for difference in sanso.compare(baseline, again).differences] == [
+        ("Another text was read from the trace of 1 work", "<think>Pier 3?</think>Pier 4.", "Pier 4.")
+    ]
 
 
 def test_evidence_that_is_too_large_or_mistyped_is_refused_unpaid(app, provider, monkeypatch):

@@ -66,8 +66,16 @@ class Judge:
         They are sorted, so that their order cannot change a prompt.
         """
         choices = self._choices.values() if criterion is None else [self._choices[criterion]]
-        names = {name for choice in set(choices) or [InputChoice()] for name in self._names(work, choice)}
+        names = {n for choice in set(choices) or [InputChoice()] for n in self.input_names(work, choice)}
         return {name: text for name in sorted(names) if (text := as_text(work.inputs.get(name))).strip()}
+
+    def input_names(self, work: Work, choice: InputChoice) -> frozenset[str]:
+        """Those that a criterion with this choice may see, whether the work has them or not."""
+        named = {name_among(work.inputs, name) for name in choice.named or ()}
+        if work.kinds.get(condition := name_among(work.inputs, choice.condition)) == "expectation":
+            named.add(condition)
+        usual = self.chosen_inputs if choice.named is None else set()
+        return frozenset(self._without_context(named) | usual)
 
     def input_choice(self, criterion: str) -> InputChoice:
         """Criteria with an equal choice see the same of every work."""
@@ -79,12 +87,6 @@ class Judge:
             name: InputChoice(criterion.inputs, criterion.when.input if criterion.when else "")
             for name, criterion in self.rubric.criteria.items()
         }
-
-    def _names(self, work: Work, choice: InputChoice) -> set[str]:
-        named = {name_among(work.inputs, name) for name in choice.named or ()}
-        if work.kinds.get(condition := name_among(work.inputs, choice.condition)) == "expectation":
-            named.add(condition)
-        return self._without_context(named) | (self.chosen_inputs if choice.named is None else set())
 
     def _without_context(self, names: Iterable[str]) -> set[str]:
         context = set(map(loose, self.rubric.context))

@@ -72,9 +72,12 @@ class Plan:
         one_of_each = {choice: name for name, choice in choices.items()}
         self.calls: dict[str, list[Call]] = {}
         for work in works:
-            subjects = {choice: subject_for(judge, work, name) for choice, name in one_of_each.items()}
+            # Evidence can be large, so criteria that see the same inputs share one copy.
+            seen = {choice: judge.input_names(work, choice) for choice in one_of_each}
+            seen_by = {seen[choice]: name for choice, name in one_of_each.items()}
+            subjects = {inputs: subject_for(judge, work, name) for inputs, name in seen_by.items()}
             requests = [
-                (name, Request(subjects[choices[name]], question, repeat))
+                (name, Request(subjects[seen[choices[name]]], question, repeat))
                 for name, question in questions.items()
                 if not skip_reason(rubric, work, name)
                 for repeat in (range(repeats) if only is None else only.get((work.key, name), ()))
