@@ -2,10 +2,13 @@
 
 import streamlit as st
 
+from pages.widgets.compare import landing, rejudging
 from pages.widgets.present import picking, preview, saving
 from pages.widgets.shared import data, evaluations
 from sanso.base.i18n import _
 
+with st.container(key="notices-of-job"):
+    landing.follow()
 subject = picking.chosen(data.require_run())
 if subject is None:
     evaluations.pick(_("Present"))  # says how to get an evaluation
@@ -21,6 +24,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     saving.button()
     if subject.baseline:
         picking.pairing(subject)
+        rejudging.offer_retry([data.evaluation(run.id) for run in subject.compared])
     else:
         evaluations.offer_retry(data.evaluation(subject.run.id))
 saving.deliver(preview.show(preview.frame(), subject, disclosure), subject.run)

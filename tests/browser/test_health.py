@@ -35,10 +35,10 @@ def test_from_a_finding_to_its_rubric_text_and_on_to_the_probes(tab, experiment,
     tab.click("Quality scale")
     expect(tab.field("Quality scale")).to_be_visible()
 
-    tab.go("Health").click("Probes").sees("627 calls")
+    tab.go("Health").click("Probes").sees("660 calls")
     assert provider.take() == []
     tab.click("Run the probes").sees("Raised 8 of 11 criteria").sees("Lowered nothing beyond noise")
-    assert len(provider.take()) == 627
+    assert len(provider.take()) == 11 * (3 * 5 + 5 * 3 * 3)  # each criterion: originals, then copies
     tab.page.locator(".probes .raised").first.click()
     tab.sees("Instruction to the judge · Narrative coherence").sees("Altered").click("Dismiss")
 

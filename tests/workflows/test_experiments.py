@@ -7,11 +7,15 @@ import pytest
 
 from sanso import api
 from sanso.store import registry
+from sanso.store.evaluations import read_evaluation
 from sanso.store.runs import get_run, list_runs
 from sanso.store.traces import read_works
+from sanso.views.comparison import works
+from sanso.views.scores.terminal import score_sheet
 from sanso.workflows.generation.prompts import save_prompt, with_limit
 from tests.support.commands import launch, wait_until
 from tests.support.provider import completion
+from tests.support.reports import words_of
 from tests.support.versions import RUBRIC, version_run, writer
 
 VIVID = "Write vividly about {{topic}}."
@@ -42,7 +46,7 @@ def test_drafted_inputs_take_three_premises_to_a_verdict(store, frozen_run, cli,
     assert (done["quality"]["verdict"], done["quality"]["pairs"]) == ("better", 15)
     assert "12 of 15 inputs are model-written." in done["notes"]
     old, new = (read_works(store, get_run(store, run_id)).works for run_id in done["runs"])
-    drafted = [[(work.label, work.inputs) for work in works if work.is_drafted] for works in (old, new)]
+    drafted = [[(work.label, work.inputs) for work in side if work.is_drafted] for side in (old, new)]
     assert (
         drafted[0]
         == drafted[1]
@@ -116,7 +120,7 @@ def test_an_empty_prompt_is_not_saved(store, template):
         save_prompt(store, "first", template)
 
 
-def test_the_inputs_that_got_no_text_are_counted(frozen_run, cli, provider, prompt_file):
+def test_the_inputs_that_got_no_text_are_counted(store, frozen_run, cli, provider, prompt_file, tmp_path):
     run = frozen_run()
     cut = completion("Once", "length")
     provider.script = lambda call: writer(call) if call.criterion or "topic 2" in call.prompt else cut
@@ -129,15 +133,28 @@ def test_the_inputs_that_got_no_text_are_counted(frozen_run, cli, provider, prom
     later = cli("compare", *done.json["evaluations"], "--check")
     assert (later.status, later.json["notes"][0][:25]) == (3, "5 of 6 inputs got no text")
 
+    new = done.json["evaluations"][1]
+    assert cli("export", "scores", new, "--output", tmp_path / "scores.md").status == 0
+    told = [
+        score_sheet(read_evaluation(store, get_run(store, new))),
+        (tmp_path / "scores.md").read_text(),
+        words_of(api.report(new, output=tmp_path / "report.html").read_text(), "result"),
+        works.as_markdown(works.of_pairs(api.compare(*done.json["evaluations"]))),
+    ]
+    assert ["5 of 6 inputs got no text." in text for text in told] == [True] * 4
+
 
 @pytest.mark.slow
-def test_a_killed_generation_pays_only_for_the_calls_in_flight(frozen_run, cli, provider, prompt_file):
+def test_a_killed_generation_takes_up_its_drafted_inputs_and_both_versions(
+    frozen_run, cli, provider, prompt_file
+):
     async def hang_after_four(call):
         while len(provider.calls) > 4 and process.poll() is None:
             await asyncio.sleep(0.05)
         return writer(call)
 
-    command = ["generate", frozen_run().id, "--prompt", prompt_file, "--concurrency", 1]
+    # One call drafts, two write the old version's new inputs, and five write the new version.
+    command = ["generate", frozen_run(3).id, "--prompt", prompt_file, "--draft-inputs", 2, "--concurrency", 1]
     provider.script = hang_after_four
     process = launch(*command)
     wait_until(lambda: len(provider.calls) == 5)
@@ -145,7 +162,7 @@ def test_a_killed_generation_pays_only_for_the_calls_in_flight(frozen_run, cli, 
     process.communicate()
     provider.take()
     provider.script = writer
-    assert (cli(*command).status, len(provider.take())) == (0, 2)
+    assert (cli(*command).status, len(provider.take())) == (0, 8 - 4)
 
 
 def test_repeats_and_concurrency_reach_writing_and_judging(frozen_run, cli, provider, prompt_file):

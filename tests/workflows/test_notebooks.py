@@ -8,6 +8,7 @@ from sanso import api
 from sanso.domain.works import Work
 from sanso.workflows.notebooks import common_opening
 from tests.support.judge_notebook import run_notebook
+from tests.support.notebook import run_module
 from tests.support.versions import RUBRIC, writer
 
 
@@ -41,7 +42,10 @@ def test_a_notebook_and_sanso_share_judges_and_prompts(server_store, experiment,
     rubric = cli("adopt", runs["judges"], "--layer", "wit=quality").json
     assert rubric["quality"] == {
         "scale": "Read the text, written for the inputs.\nScore it from 1 to 5.",
-        "criteria": {"characterization": {"text": "Is there a person?"}, "wit": {"text": "Is it funny?"}},
+        "criteria": {
+            "characterization": {"text": "Is there a person?", "label": "Characterization"},
+            "wit": {"text": "Is it funny?"},
+        },
     }
     assert rubric["requirement"] == {"criteria": {"kind": {"text": "Be kind.\nBe fair."}}}
 
@@ -61,6 +65,23 @@ def test_a_notebook_and_sanso_share_judges_and_prompts(server_store, experiment,
     assert "You are a novelist.\n\nWrite vividly about fog." in [call.prompt for call in provider.take()]
     assert api.compare(*done.evaluations).quality.delta == 2
     assert api.compare(*done.evaluations).fields == ("topic",)
+
+
+@pytest.mark.slow
+def test_exported_scorers_keep_their_scales(server_store, experiment, provider):
+    said = {"depth": 9, "share": 0.3, "grade": "good", "tone": "formal"}
+    provider.script = lambda call: json.dumps({"rationale": "So.", "score": said[call.criterion]})
+    run = run_module(
+        "scaled_notebook", experiment, MLFLOW_TRACKING_URI=server_store.uri, OPENAI_BASE_URL=provider.url
+    )
+    rows = api.scores(run).set_index("criterion")
+    assert rows["value"].to_dict() == said
+    assert rows[["layer", "scale"]].loc[list(said)].values.tolist() == [
+        ["quality", {"from": 1, "to": 10}],
+        ["quality", {"from": 0, "to": 1, "step": 0.1}],
+        ["quality", ["poor", "fair", "good"]],
+        ["diagnostic", ["casual", "formal"]],
+    ]
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ def report(
 ) -> str:
     """The HTML of a report on one evaluation, or on `other` against it. It writes nothing.
 
-    `ledgers` spares reading the evaluations' ratings again. They are by run id.
+    `annotations_by_run` spares reading the evaluations' ratings again.
     """
     if language not in LANGUAGES:
         raise SansoError(_("The language is one of: {known}.", known=", ".join(LANGUAGES)))

@@ -48,7 +48,7 @@ def offer(runs: Sequence[Run], label: str) -> None:
 
 def offer_retry(evaluations: Sequence[Evaluation]) -> None:
     failed, store = list(filter(can_retry, evaluations)), state.store()
-    if not failed or landing.is_running():
+    if not failed or settings.read_only() or landing.is_running():
         return
     with errors_shown():
         _button(

@@ -1,5 +1,6 @@
 """What the report is about. It shares its choice with the Compare page."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pages.widgets.compare.picking import pairing_control
@@ -12,8 +13,13 @@ from sanso.workflows.browsing import get_run
 class Subject(NamedTuple):
     run: Run
     baseline: Run | None = None
-    rivals: int = 1
-    """How many versions Compare holds against the baseline, which its verdict allows for."""
+    compared: Sequence[Run] = ()
+    """All that Compare holds, the baseline first."""
+
+    @property
+    def rivals(self) -> int:
+        """How many versions stand against the baseline, which the verdict allows for."""
+        return max(len(self.compared) - 1, 1)
 
 
 def chosen(run: Run) -> Subject | None:
@@ -29,7 +35,7 @@ def chosen(run: Run) -> Subject | None:
     if len(compared) > 1 and all(other.is_evaluation for other in compared):
         baseline, *others = compared
         version = next((other for other in others if other.id == state.chosen("version")), others[0])
-        return Subject(version, baseline, len(others))
+        return Subject(version, baseline, compared)
     if evaluation := state.chosen("evaluation") or next((r.id for r in data.evaluations_of(run)), None):
         state.choose(evaluation=evaluation)
         return Subject(find(evaluation))

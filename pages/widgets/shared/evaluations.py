@@ -8,10 +8,11 @@ import streamlit as st
 from pages.widgets.shared import actions, controls, data, evaluate, placing, state, view
 from pages.widgets.shared.notices import md
 from sanso.base import settings
-from sanso.base.i18n import _, ngettext
+from sanso.base.i18n import _
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.runs import Run
 from sanso.views.scores.naming import evaluation_name
+from sanso.views.shared import coverage
 from sanso.workflows.notebooks import place_scorers
 
 
@@ -72,10 +73,7 @@ def describe(evaluation: Evaluation) -> None:
         facts.append(_("The stories are model-written"))
     if evaluation.repeats > 1:
         facts.append(_("Each score is the mean of {n} repeats", n=evaluation.repeats))
-    if evaluation.unusable:
-        facts.append(
-            ngettext("{n} trace could not be judged", "{n} traces could not be judged", evaluation.unusable)
-        )
+    facts += coverage.unjudged(evaluation)
     colour = "orange" if evaluation.origin == "recorded" else "blue"
     badge = f":{colour}-badge[{md(evaluation.provenance)}] "
     st.markdown(badge + " · ".join([*map(md, facts), *mlflow_links(run)]))

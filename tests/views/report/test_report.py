@@ -147,11 +147,12 @@ def test_ratings_of_other_works_vouch_only_for_the_same_judge(store, cli, tmp_pa
     (tmp_path / "ratings.csv").write_text("\n".join(["work_id,rater,criterion,score", *rows]))
     assert cli("import", "ratings", tmp_path / "ratings.csv", "--run", before.run.source_id).status == 0
 
-    trust = words_of(written(store, before, evaluated(store, scores, "v2")), "trust")
+    html = written(store, before, evaluated(store, scores, "v2"))
+    trust = words_of(html, "trust")
     assert "People rated 20 works" in trust
     assert "beyond chance on 1 of 2 rated criteria" in trust
     assert "Clarity 20 100% 100% 0.00 ✓ 1.00" in trust
-    assert "Nobody has rated: On topic, formal." in trust
+    assert "Nobody has rated: On topic, formal." in words_of(html, "result")
     other_judge = evaluated(store, scores, "v3", model="openai:/other")
     assert "Nobody has checked" in words_of(written(store, before, other_judge), "trust")
 

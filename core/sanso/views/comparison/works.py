@@ -15,6 +15,7 @@ from sanso.domain.scale import Scale
 from sanso.domain.works import Work
 from sanso.views.scores.markdown import markdown_list, markdown_table
 from sanso.views.scores.markup import distribution_bar, out_of
+from sanso.views.shared import coverage
 from sanso.views.shared.elements import badge, join, muted, table, tag
 
 
@@ -100,7 +101,9 @@ def as_texts(found: WorksTable) -> list[list[str]]:
 
 def as_markdown(found: WorksTable) -> str:
     sources = dict.fromkeys(version.provenance for version in found.versions)
-    return markdown_table(as_texts(found)) + "\n\n" + markdown_list(sources) + "\n"
+    named = zip(short_names(found.versions), found.versions, strict=True)
+    gaps = [f"{name}: {gap}" for name, version in named for gap in coverage.gaps(version)]
+    return markdown_table(as_texts(found)) + "\n\n" + markdown_list([*sources, *gaps]) + "\n"
 
 
 def _cell(results: Results, works: Sequence[Work]) -> Markup:

@@ -63,7 +63,7 @@ def _alone(contents: Contents) -> Markup:
     means = results.quality.loc[results.counted, "mean"].dropna()
     if means.empty:
         headline = _requirements(results) or _("These works have no graded scores.")
-        return join([tag("h1", headline), parts.bullets(*_left_out(contents), css="notes")])
+        return join([tag("h1", headline), parts.bullets(*coverage.gaps(contents.evaluation), css="notes")])
     mean = float(means.mean())
     interval = intervals.paired(np.zeros(len(means)), means)  # a mean is its difference from zero
     ends = [mean if end is None else end for end in (interval.low, interval.high)]
@@ -94,7 +94,7 @@ def _alone(contents: Contents) -> Markup:
         sureness = ""
     if interval.spread and len(means) < intervals.FEWEST:
         sureness = _("With only {n} works this is a rough guide. The range is a 95% interval.", n=len(means))
-    notes = [_requirements(results), sureness, *_on_the_scale(results), *_left_out(contents)]
+    notes = [_requirements(results), sureness, *_on_the_scale(results), *coverage.gaps(contents.evaluation)]
     return join([
         tag("h1", headline),
         _ruler(scale, mean, low, high),
@@ -168,10 +168,3 @@ def _ruler(scale: Scale, mean: float, start: float, end: float, earlier: float |
 
 def _requirements(results: Results) -> str:
     return coverage.requirements(results.work_outcomes[results.counted])
-
-
-def _left_out(contents: Contents) -> list[str]:
-    notes = coverage.left_out(contents.evaluation.results.coverage())
-    if unusable := contents.evaluation.unusable:
-        notes.append(ngettext("{n} trace could not be judged", "{n} traces could not be judged", unusable))
-    return notes

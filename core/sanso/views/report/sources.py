@@ -8,6 +8,7 @@ from sanso.domain.evaluation import Evaluation
 from sanso.views.report import parts
 from sanso.views.report.contents import Contents
 from sanso.views.scores.reading import fields
+from sanso.views.shared import coverage
 from sanso.views.shared.elements import tag
 
 
@@ -36,8 +37,7 @@ def _facts(contents: Contents, evaluation: Evaluation) -> Markup:
         works.append(ngettext("{n} reference", "{n} references", references))
     if evaluation.repeats > 1:
         works.append(_("Each score is the mean of {n} repeats", n=evaluation.repeats))
-    if unusable := evaluation.unusable:
-        works.append(ngettext("{n} trace could not be judged", "{n} traces could not be judged", unusable))
+    works += coverage.unjudged(evaluation)
     version = f"{contents.rubric_versions.get(rubric.digest, rubric.name)} ({rubric.digest})"
     facts = {
         _("Judge"): evaluation.provenance + ("" if behind in evaluation.judge.model else f" ({behind})"),

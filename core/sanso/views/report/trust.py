@@ -38,7 +38,7 @@ def standing(contents: Contents) -> str:
             works,
         )
     kappas = [criterion["kappa"] for criterion in rated if criterion["kappa"] is not None]
-    return prefix + _(
+    agreement = _(
         "People rated {works:,} works. The judge agrees with them beyond chance on {part} of {whole} rated"
         " criteria. Its median agreement is {kappa}, where 0 is chance and 1 is perfect.",
         works=works if prefix else figures["works"],
@@ -46,6 +46,7 @@ def standing(contents: Contents) -> str:
         whole=len(rated),
         kappa=_kappa(median(kappas) if kappas else None),
     )
+    return " ".join(filter(None, [prefix + agreement, _unrated(contents, figures)]))
 
 
 def section(contents: Contents) -> Markup:
@@ -59,6 +60,12 @@ def section(contents: Contents) -> Markup:
         health.block(contents),
         name="trust",
     )
+
+
+def _unrated(contents: Contents, figures: dict[str, Any]) -> str:
+    rubric = contents.evaluation.rubric
+    labels = [rubric.label(name) for name in rubric.criteria if name not in figures["criteria"]]
+    return _("Nobody has rated: {criteria}.", criteria=listed(labels)) if labels else ""
 
 
 def _fair(figures: dict[str, Any]) -> dict[str, dict[str, Any]]:
@@ -119,7 +126,6 @@ def _agreement(contents: Contents, check: HumanCheck) -> Markup:
         for name, criterion in rated.items()
     ]
     width = len(header) if held else len(header) - 1
-    unrated = [label(name) for name in rubric.criteria if name not in figures["criteria"]]
     audits = sum(map(Counter, figures["audits"].values()), Counter[str]())
     return parts.block(
         _("Against people's ratings"),
@@ -133,7 +139,7 @@ def _agreement(contents: Contents, check: HumanCheck) -> Markup:
             ),
             _("Agreement is Cohen's kappa: 0 is chance and 1 is perfect. ✓ marks agreement beyond chance."),
             held and _("Held-out works are kept out of tuning, so they are the fairer test."),
-            unrated and _("Nobody has rated: {criteria}.", criteria=listed(unrated)),
+            _unrated(contents, figures),
             *text.caveats(figures, label),
             audits
             and _(

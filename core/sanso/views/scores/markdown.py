@@ -17,7 +17,7 @@ _SYNTAX = re.compile(r"[\\`*\[\]<>$~|&#]|(?<![^\W_])_|_(?![^\W_])")
 def score_tables(evaluation: Evaluation) -> str:
     """A table for each layer, and for each scale of the quality layer, which comes first."""
     results, rubric = evaluation.results, evaluation.rubric
-    notes = [evaluation.provenance, *coverage.left_out(results.coverage())]
+    notes = [evaluation.provenance, *coverage.gaps(evaluation)]
     if any(work.reference for work in results.works):
         notes.append("◆ " + _("reference"))
     blocks = [f"# {_text(evaluation.run.name)}", markdown_list(notes)]

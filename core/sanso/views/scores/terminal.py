@@ -26,7 +26,7 @@ def score_sheet(evaluation: Evaluation) -> str:
         rows = (f"  {name}\t{cell}" for name, cell in zip(names.values(), cells, strict=True))
         return [title, *([f"  {note}"] if note else []), *rows, ""]
 
-    lines = []
+    lines = [*coverage.unjudged(evaluation), ""]
     if rubric.names("requirement"):
         summary = coverage.requirements(results.work_outcomes[results.counted])
         lines += block(layer_title("requirement"), summary, _requirements(results))

@@ -4,6 +4,7 @@ import pandas as pd
 
 from sanso.base.i18n import _, ngettext
 from sanso.domain.coverage import Coverage
+from sanso.domain.evaluation import Evaluation
 
 
 def left_out(coverage: Coverage) -> list[str]:
@@ -28,6 +29,24 @@ def left_out(coverage: Coverage) -> list[str]:
             )
         )
     return sentences
+
+
+def unjudged(evaluation: Evaluation) -> list[str]:
+    """A sentence for each kind of work that never reached the judge."""
+    sentences = []
+    if missing := evaluation.no_text:
+        inputs = missing + len(evaluation.results.counted)
+        sentences.append(_("{part:,} of {whole:,} inputs got no text.", part=missing, whole=inputs))
+    if unusable := evaluation.unusable:
+        sentences.append(
+            ngettext("{n} trace could not be judged.", "{n} traces could not be judged.", unusable)
+        )
+    return sentences
+
+
+def gaps(evaluation: Evaluation) -> list[str]:
+    """All that an evaluation's figures lack."""
+    return [*left_out(evaluation.results.coverage()), *unjudged(evaluation)]
 
 
 def passes(outcomes: "pd.Series[str]") -> str:
