@@ -98,6 +98,6 @@ def test_what_is_not_text_is_refused(data):
 
 def test_a_huge_file_is_refused_unread(tmp_path):
     with (tmp_path / "big.txt").open("wb") as file:
-        file.truncate(201 * 2**20)
-    with pytest.raises(SansoError, match=r"big\.txt is larger than 200 MB"):
+        file.truncate(151 * 2**20)
+    with pytest.raises(SansoError, match=r"big\.txt is larger than 150 MB"):
         read_text(tmp_path / "big.txt")

@@ -14,7 +14,7 @@ from sanso.files.rows import Cells, Row
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson")
 MAX_ROWS = 1_000_000
-MAX_CELLS = 8_000_000
+MAX_CELLS = 6_000_000
 _JSON, _EXCEL = (".json", ".jsonl", ".ndjson"), (".xlsx", ".xlsm")
 _RECORDS_LISTED = 100
 

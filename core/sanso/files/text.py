@@ -9,7 +9,8 @@ import chardet
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 
-MAX_MEGABYTES = 200
+# One emoji makes Python hold every character in four bytes, and an import should fit in 2 GB.
+MAX_MEGABYTES = 150
 # What editors, and Japanese and Western Excel, write.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]
 LEGACY_ENCODINGS = {"cp932": "Shift_JIS", "cp1252": "Windows-1252"}
