@@ -35,8 +35,19 @@ def test_a_wrong_argument_exits_with_2(capsys):
     assert "--rubric" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("name", ["judge", "probe", "compare", "generate", "check-references"])
-def test_a_command_that_calls_a_model_can_be_limited(name):
-    assert {"model", "parameters", "max_cost", "concurrency"} <= {
-        p.name for p in commands.commands[name].params
-    }
+LIMITS = {"max_cost", "concurrency"}
+CHOICE = {"model", "parameters"}
+
+
+@pytest.mark.parametrize(
+    ("names", "options"),
+    [
+        ("judge compare generate improve check-references", LIMITS | CHOICE | {"repeats"}),
+        ("health probe draft", LIMITS | CHOICE),
+        ("agreement publish", LIMITS),  # their judges are given as runs, or frozen
+        ("check-model", CHOICE | {"max_cost"}),
+    ],
+)
+def test_a_command_that_calls_a_model_can_be_limited(names, options):
+    for name in names.split():
+        assert options <= {p.name for p in commands.commands[name].params}, name

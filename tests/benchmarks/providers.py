@@ -72,7 +72,7 @@ def minute(lab):
     def cell(counts):
         return ", ".join(f"{used:,}" for used in counts["used"]) if counts else ""
 
-    timeout = 3 * seconds + 45  # starting takes a while
+    timeout = 4.5 * seconds + 30  # seven commands start at once, which takes a while
     tries = {(unit, "sanso"): partial(sanso, unit=unit) for unit in limits}
     tries["calls", "gateway"] = partial(sanso, unit="calls", through_gateway=True)
     for which in (peers.mlflow, peers.promptfoo) if lab.peers else ():

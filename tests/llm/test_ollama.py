@@ -43,7 +43,7 @@ def server(tmp_path_factory):
         (pytest.fail if os.getenv("CI") else pytest.skip)("Ollama is not installed")
     folder, port = tmp_path_factory.mktemp("ollama"), servers.free_port()
     # Ollama refuses the links of which Hugging Face's cache is made.
-    shutil.copytree(weights.download(weights.OFFERS[0].name), folder / "weights")
+    shutil.copytree(weights.download(next(iter(weights.OFFERS))), folder / "weights")
     (folder / "Modelfile").write_text(MODELFILE.format(folder=folder / "weights"))
     environment = {k: v for k, v in servers.clean_environment().items() if not k.startswith("OLLAMA_")} | {
         "HOME": str(folder),

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sanso.llm import prices
 from sanso.store import connect
 from sanso.workflows import spending
 from sanso.workflows.live_check import LiveCheck, check_live
@@ -32,7 +31,7 @@ def check_model(
 
 def clear_cache() -> None:
     """Remove every cached reply. Evaluations in MLflow stay, and judging anything again pays again."""
-    spending.cache().size(clear=True)
+    spending.clear_cache()
 
 
 def set_price(
@@ -52,4 +51,5 @@ def set_price(
         cached: The price of input that the provider had cached.
         tracking_uri: Which MLflow. By default MLFLOW_TRACKING_URI, or else the embedded store.
     """
-    prices.set_price(open_provider(model, connect(tracking_uri)), prices.price_from(input, output, cached))
+    provider = open_provider(model, connect(tracking_uri))
+    spending.set_price(provider, spending.price_from(input, output, cached))

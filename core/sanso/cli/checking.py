@@ -103,13 +103,13 @@ def probe(
 
 def _cost(batch: "Batch", works: int) -> dict[str, int]:
     """Says it too."""
-    from sanso.workflows.spending import cost_text, price_of
+    from sanso.workflows.spending import cost_text
 
     cost = batch.estimate()
     say(
         f"Model: {batch.provider.model} · works: {works:,} · calls: {cost.calls:,}"
         f" · tokens: about {cost.input_tokens:,} in, {cost.output_tokens:,} out"
-        f" · {cost_text(cost.cost(price_of(batch.provider)), rough=True)}"
+        f" · {cost_text(cost.cost(batch.price), rough=True)}"
     )
     return cost._asdict()
 

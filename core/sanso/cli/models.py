@@ -35,10 +35,10 @@ def check_model(**given: Any) -> int:
 @click.argument("model")
 def download(model: str) -> None:
     """Download a Hugging Face model, for use as local:/MODEL."""
-    from sanso.workflows.models import weights
+    from sanso.workflows import models
 
-    folder = weights.download(model.removeprefix("local:/"))
-    needed = weights.memory_needed(weights.gigabytes_of(folder))
+    name = model.removeprefix("local:/")
+    folder, needed = models.download(name), models.local_model(name).memory or 0
     say(f"It needs about {needed:.1f} GB of memory.")
     emit({"folder": str(folder), "memory_gb": round(needed, 1)}, str(folder))
 
@@ -53,14 +53,11 @@ def price(model: str, input: float | None, output: float | None, cached: float |
     """Show or set a model's US dollars per million tokens."""
     from sanso.workflows.browsing import connect
     from sanso.workflows.models import open_provider
-    from sanso.workflows.spending import prices
+    from sanso.workflows.spending import pricing
 
-    provider = open_provider(model, connect())
-    given = prices.price_from(input, output, cached)
-    if given or reset:
-        prices.set_price(provider, given)
-    found = prices.price_of(provider)
-    source = "yours" if prices.own_price(provider) else "list" if found else "unknown"
+    if reset or (input, output, cached) != (None, None, None):
+        sanso.set_price(model, input=input, output=output, cached=cached)
+    found, source = pricing(open_provider(model, connect()))
     rates = asdict(found) if found else dict.fromkeys(["input", "output", "cached"])
     shown = [f"{name} ${rate:g}" for name, rate in rates.items() if rate is not None]
     plain = f"Per million tokens: {', '.join(shown)} ({source})" if found else "unknown"
@@ -72,23 +69,25 @@ def price(model: str, input: float | None, output: float | None, cached: float |
 @click.option("--off", is_flag=True, help="Remove the cap.")
 def cap(dollars: float | None, off: bool) -> None:
     """Show or set the most that one job may spend."""
-    from sanso.workflows.spending import prices
+    from sanso.workflows import spending
 
     if off and dollars is not None:
         raise click.UsageError("Give an amount or --off, not both.")
     if off or dollars is not None:
-        prices.save_cap(dollars)
-    saved = prices.saved_cap()
-    emit({"cap": saved}, prices.dollars(saved) if saved else "no cap")
+        spending.save_cap(dollars)
+    saved = spending.saved_cap()
+    emit({"cap": saved}, spending.dollars(saved) if saved else "no cap")
 
 
 @options.command()
 @click.option("--clear", is_flag=True, help="Remove every reply. Judging anything again then pays again.")
 def cache(clear: bool) -> None:
     """Show or clear the cache of replies that were paid for."""
-    from sanso.workflows import spending
+    from sanso.workflows.spending import cache_size
 
-    size = spending.cache().size(clear=clear)
+    if clear:
+        sanso.clear_cache()
+    size = cache_size()
     emit(size._asdict(), f"Replies: {size.replies:,} · {size.megabytes:,} of {size.most_megabytes:,g} MB")
 
 

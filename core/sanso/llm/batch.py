@@ -53,6 +53,11 @@ class Batch:
     def of(cls, provider: Provider, requests: Iterable[Request]) -> Self:
         return cls(provider, {request.key(provider.identity): request for request in requests})
 
+    @property
+    def price(self) -> Price | None:
+        """At the service tier that its requests ask for."""
+        return price_of(self.provider, parameters_of(self.requests.values()))
+
     def known(self) -> dict[str, Reply | Failure]:
         """Cached replies, and the latest failure of the others."""
         return runner().known(self.provider, self.requests)
@@ -64,13 +69,14 @@ class Batch:
         """What it gives can be waited for and cancelled. `urgent` calls, which someone watches, go first."""
         announce = current_budget().announce
         if announce and (expected := self.estimate()).calls:
-            price = price_of(self.provider, parameters_of(self.requests.values()))
-            announce(f"{self.provider.model}: {expected.text(price)}")
+            announce(f"{self.provider.model}: {expected.text(self.price)}")
         return runner().submit(self.provider, self.requests, concurrency=concurrency, urgent=urgent)
 
-    def run(self, progress: Progress | None = None, *, urgent: bool = True) -> RunningBatch:
+    def run(
+        self, progress: Progress | None = None, *, concurrency: int | None = None, urgent: bool = True
+    ) -> RunningBatch:
         """Pay for what is missing and wait for it. Raises if the calls are stopped."""
-        running = (progress or Progress()).follow(self.start(urgent=urgent))
+        running = (progress or Progress()).follow(self.start(concurrency=concurrency, urgent=urgent))
         running.wait()
         if running.stopped:
             raise running.stopped

@@ -5,8 +5,8 @@ import os
 import sqlite3
 import threading
 import zlib
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -98,22 +98,26 @@ class Cache:
                     del self._unsaved[saved]
                 self.problem = ""
 
-    def size(self, *, clear: bool = False) -> CacheSize:
-        """`clear` first removes every reply, from the disk and from every process's memory."""
-        if clear:
-            settings.require_writable()
+    def size(self) -> CacheSize:
+        with self._file_or_error() as connection:
+            megabytes = round(_bytes_used(connection) / 1e6, 1)
+            return CacheSize(_replies(connection), megabytes, self._most_bytes / 1e6)
+
+    def clear(self) -> None:
+        """Remove every reply, from the disk and from every process's memory."""
+        settings.require_writable()
+        with self._file_or_error() as connection:
+            connection.executescript(
+                "DELETE FROM checked_replies; DELETE FROM cache_writes;"
+                f"PRAGMA user_version = {_clearings(connection) + 1}; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"
+            )
+            self._file.with_suffix(".damaged").unlink(missing_ok=True)
+
+    @contextmanager
+    def _file_or_error(self) -> Iterator[sqlite3.Connection]:
         with self._lock:
             try:
-                connection = self._open()
-                if clear:
-                    (clearings,) = connection.execute("PRAGMA user_version").fetchone()
-                    connection.executescript(
-                        "DELETE FROM checked_replies; DELETE FROM cache_writes;"
-                        f"PRAGMA user_version = {clearings + 1}; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"
-                    )
-                    self._file.with_suffix(".damaged").unlink(missing_ok=True)
-                (replies,) = connection.execute("SELECT count(*) FROM checked_replies").fetchone()
-                return CacheSize(replies, round(_bytes_used(connection) / 1e6, 1), self._most_bytes / 1e6)
+                yield self._open()
             except (sqlite3.Error, OSError) as error:
                 self._recover(error)
                 raise SansoError(
@@ -122,7 +126,7 @@ class Cache:
 
     def _notice_clearing(self) -> None:
         with suppress(sqlite3.Error, OSError):
-            (clearings,) = self._open().execute("PRAGMA user_version").fetchone()
+            clearings = _clearings(self._open())
             if clearings > self._clearings:
                 self._memory.clear()
                 self._unsaved.clear()
@@ -132,8 +136,7 @@ class Cache:
         """Over the bound, the oldest replies go, until a tenth of it is free."""
         used = _bytes_used(connection)
         if used > self._most_bytes:
-            (replies,) = connection.execute("SELECT count(*) FROM checked_replies").fetchone()
-            excess = round(replies * (1 - 0.9 * self._most_bytes / used))
+            excess = round(_replies(connection) * (1 - 0.9 * self._most_bytes / used))
             oldest = "SELECT key FROM checked_replies ORDER BY rowid LIMIT ?"
             for table in "cache_writes", "checked_replies":
                 connection.execute(f"DELETE FROM {table} WHERE key IN ({oldest})", [excess])
@@ -172,6 +175,15 @@ def _insert(connection: sqlite3.Connection, key: str, reply: Reply) -> None:
     connection.execute("REPLACE INTO checked_replies VALUES (?, ?, ?, ?, ?, ?, ?)", (_checksum(*row), *row))
     if usage.written:
         connection.execute("REPLACE INTO cache_writes VALUES (?, ?)", (key, usage.written))
+
+
+def _replies(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("SELECT count(*) FROM checked_replies").fetchone()[0])
+
+
+def _clearings(connection: sqlite3.Connection) -> int:
+    """How often the file has been cleared. That is how other processes learn of it."""
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _bytes_used(connection: sqlite3.Connection) -> int:

@@ -51,10 +51,7 @@ def check_live(provider: Provider, parameters: Mapping[str, Any], progress: Prog
     # A new text each time, so that neither Sanso's cache nor the provider's has seen it.
     work = Work("check", f"Log {uuid.uuid4().hex[:8]}. {_ENTRY * _ENTRIES}")
     batch = Batch(provider, Plan(judge, [work], provider.identity).requests)
-    running = progress.follow(batch.start(concurrency=1, urgent=True))
-    running.wait()
-    if running.stopped:
-        raise running.stopped
+    running = batch.run(progress, concurrency=1)  # so that later calls can read the provider's cache
     replies = [outcome for outcome in running.outcomes.values() if isinstance(outcome, Reply)]
     return LiveCheck(
         model=str(provider.identity),

@@ -1,6 +1,8 @@
 """From a model's name to something that answers, and what it costs."""
 
 import os
+from pathlib import Path
+from typing import NamedTuple
 
 from sanso.base.errors import SansoError, redact
 from sanso.base.i18n import _
@@ -8,9 +10,35 @@ from sanso.domain.identity import ModelIdentity
 from sanso.domain.judge import Judge
 from sanso.llm.providers import open_gateway, open_local, open_remote, weights
 from sanso.llm.providers.base import Provider, changed_model
+from sanso.llm.providers.weights import OFFERS, Offer, download, memory_free
 from sanso.store import Store, gateway
 
-__all__ = ["Provider", "endpoints", "open_provider", "provider_for", "weights"]
+__all__ = [
+    "OFFERS",
+    "Offer",
+    "Provider",
+    "download",
+    "endpoints",
+    "local_model",
+    "memory_free",
+    "open_provider",
+    "provider_for",
+]
+
+
+class LocalModel(NamedTuple):
+    folder: Path | None
+    """None until it is downloaded."""
+    memory: float | None
+    """The gigabytes that it needs. Before the download, that is known only for the models on offer."""
+
+
+def local_model(name: str) -> LocalModel:
+    try:
+        folder = weights.weights_folder(name)
+    except weights.NotDownloaded:
+        return LocalModel(None, weights.memory_needed(OFFERS[name].gigabytes) if name in OFFERS else None)
+    return LocalModel(folder, weights.memory_needed(weights.gigabytes_of(folder)))
 
 
 def endpoints(store: Store) -> dict[str, ModelIdentity]:

@@ -15,7 +15,7 @@ from sanso.judging.prompt import question_for, subject_for
 from sanso.llm.batch import Batch, Estimate, estimate
 from sanso.llm.providers import Provider
 from sanso.llm.request import Failure, Reply, Request
-from sanso.llm.runner import CONCURRENCY, runner
+from sanso.llm.runner import CONCURRENCY
 from sanso.llm.running import RunningBatch
 from sanso.workflows.jobs import JOBS
 
@@ -117,11 +117,6 @@ def stop(owner: Hashable) -> None:
 def let_leave(calls: RunningBatch) -> None:
     """Wait while the first calls are sent. Drawing a page meanwhile would make them leave twice as late."""
     calls.wait(min(calls.total - calls.cached, CONCURRENCY) * _SECONDS_TO_SEND)
-
-
-def cache_problem() -> str:
-    """Why verdicts cannot be kept, or "" if they can."""
-    return runner().cache.problem or ""
 
 
 def request_for(judge: Judge, work: Work, name: str) -> tuple[Request, str]:

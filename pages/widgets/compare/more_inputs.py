@@ -20,7 +20,6 @@ from sanso.workflows.generation.drafted_inputs import MOST, InputDrafter, Row
 from sanso.workflows.generation.recipe import Recipe
 from sanso.workflows.generation.unfinished import NextVersion
 from sanso.workflows.generation.versions import writer_for
-from sanso.workflows.jobs import JOBS
 from sanso.workflows.uploads import SUFFIXES
 
 _PAGE = 10
@@ -54,8 +53,7 @@ def draw(baseline: Baseline, recipe: Recipe, upcoming: NextVersion, wanted: int 
 
 
 def is_drafting(upcoming: NextVersion) -> bool:
-    job = JOBS.find(("drafting inputs", upcoming.key))
-    return job is not None and not job.done
+    return jobs.is_running(("drafting inputs", upcoming.key))
 
 
 def _given(baseline: Baseline) -> list[Row]:
@@ -95,7 +93,7 @@ def _offer_drafts(
         st.caption(md(estimate_text(InputDrafter(baseline).estimate(count), writer_for(store, recipe))))
     if is_drafting(upcoming):
         st.info(_("Drafting. The inputs appear here when they are ready."))
-    elif (job := JOBS.find(slot)) and job.error:
+    elif (job := jobs.find(slot)) and job.error:
         st.error(md(job.error), icon=":material/error:")
 
 

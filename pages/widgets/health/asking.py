@@ -6,7 +6,6 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets.shared import actions, controls, data, jobs, model_picker, paying
-from pages.widgets.shared.evaluate import estimate_text
 from pages.widgets.shared.notices import md
 from sanso.base import settings
 from sanso.base.i18n import _
@@ -14,7 +13,6 @@ from sanso.base.progress import Progress
 from sanso.domain.evaluation import Evaluation
 from sanso.views.health.text import failures
 from sanso.workflows.health import Batch
-from sanso.workflows.jobs import JOBS
 from sanso.workflows.spending import usage_text
 
 
@@ -55,7 +53,7 @@ def works(key: str, usual: int, most: int) -> int:
 
 def offer(batch: Batch, row: Any, title: str, label: str, slot: tuple[str, str]) -> bool:
     """The button in `row`, and what failed last time. False while the calls are being made."""
-    if (job := JOBS.find(slot)) and not job.done:
+    if jobs.is_running(slot):
         st.info(_("The calls are under way. The sidebar shows how far they are."))
         return False
 
@@ -71,7 +69,7 @@ def offer(batch: Batch, row: Any, title: str, label: str, slot: tuple[str, str])
     if (cost := batch.estimate()).calls:
         with row:
             actions.button(label, start, on=[slot, str(batch.provider.identity), cost.calls], type="primary")
-            st.markdown(md(f"{estimate_text(cost, batch.provider)} · {batch.provider.model}"))
+            st.markdown(md(f"{cost.text(batch.price)} · {batch.provider.model}"))
     if failed := failures(batch.known(), len(batch.requests)):
         st.error(md(failed))
     return True

@@ -27,7 +27,21 @@ class Finished(NamedTuple):
 def post(title: str, work: Callable[[Progress], Finished], slot: Hashable = None) -> Job[Finished]:
     """Start work that may not touch Streamlit: it runs on after the tab is closed."""
     origin = Origin(state.user(), state.store().uri if state.typed_address() else None, state.typed_address())
-    return JOBS.start(title, work, Budget(resumable=True), slot=slot, origin=origin)
+    return JOBS.start(title, work, Budget(resumable=True), slot=slot and _own(slot), origin=origin)
+
+
+def find(slot: Hashable) -> Job[Finished] | None:
+    """The last job that this user posted there."""
+    return JOBS.find(_own(slot))
+
+
+def is_running(slot: Hashable) -> bool:
+    job = find(slot)
+    return job is not None and not job.done
+
+
+def stop(slot: Hashable) -> None:
+    JOBS.stop(_own(slot))
 
 
 def board() -> None:
@@ -55,6 +69,11 @@ def paused(budget: Budget, key: str) -> None:
     st.warning(md(_("Paused at the spending cap, with {spent} spent.", spent=dollars(budget.spent))))
     label = _("Resume for {amount} more", amount=dollars(cap)) if cap else _("Resume with no cap")
     actions.button(md(label), budget.resume, on=[key, budget.spent, cap], key="resume", type="primary")
+
+
+def _own(slot: Hashable) -> Hashable:
+    """Nobody can stop another user's job, or be held up while it is paused."""
+    return state.user(), slot
 
 
 @st.fragment(run_every=0.5)

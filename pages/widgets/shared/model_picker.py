@@ -21,7 +21,16 @@ from sanso.workflows import drafting, spending
 from sanso.workflows.browsing import Store
 from sanso.workflows.connection_check import ConnectionCheck, check_connection
 from sanso.workflows.jobs import Job
-from sanso.workflows.models import Provider, endpoints, open_provider, weights
+from sanso.workflows.models import (
+    OFFERS,
+    Offer,
+    Provider,
+    download,
+    endpoints,
+    local_model,
+    memory_free,
+    open_provider,
+)
 from sanso.workflows.works import Source
 
 
@@ -83,8 +92,8 @@ def choose() -> None:
     def confirm() -> None:
         judge = Judge(Rubric(), full_name, (), read_parameters(text.splitlines()))
         chosen = open_provider(judge.model, state.store())  # refuses a name that cannot work
-        if concurrency != spending.prices.saved_concurrency(chosen):
-            spending.prices.save_concurrency(chosen, concurrency)
+        if concurrency != spending.saved_concurrency(chosen):
+            spending.save_concurrency(chosen, concurrency)
         use(judge.model, judge.parameters)
         _start_check()
         controls.close_dialog()
@@ -125,7 +134,7 @@ def _ask_openai(current: str) -> str:
 def _ask_concurrency(model: str) -> int | None:
     saved = None
     with suppress(SansoError):  # its name is not complete yet
-        saved = spending.prices.saved_concurrency(
+        saved = spending.saved_concurrency(
             _provider(state.store(), state.store().address, model, data.epoch())
         )
     number = st.number_input(
@@ -138,25 +147,22 @@ def _ask_concurrency(model: str) -> int | None:
 
 
 def _ask_local(current: str) -> str:
-    offers = {offer.name: offer for offer in weights.OFFERS}
     name = st.selectbox(
         _("A model below, any Hugging Face id, or a folder"),
-        list(dict.fromkeys(filter(None, [current, *offers]))),
-        format_func=lambda name: _describe(offers[name]) if name in offers else name,
+        list(dict.fromkeys(filter(None, [current, *OFFERS]))),
+        format_func=lambda name: _describe(OFFERS[name]) if name in OFFERS else name,
         accept_new_options=True,
     )
-    if name in offers and offers[name].too_small:
+    if name in OFFERS and OFFERS[name].too_small:
         st.warning(
             _("This model is too small to trust. It shows that the loop works; its scores mean nothing.")
         )
     st.caption(_("It needs no key, and no text leaves this computer. A call takes seconds to minutes."))
-    try:
-        gigabytes: float | None = weights.gigabytes_of(weights.weights_folder(name))
-    except weights.NotDownloaded:
-        gigabytes = offers[name].gigabytes if name in offers else None
+    folder, needed = local_model(name)
+    if not folder:
         actions.button(_("Download"), partial(_download, name), on=name, icon=":material/download:")
-    if gigabytes:
-        needed, free = weights.memory_needed(gigabytes), weights.memory_free()
+    if needed:
+        free = memory_free()
         show = st.caption if needed <= free else st.warning
         show(
             _(
@@ -170,14 +176,14 @@ def _ask_local(current: str) -> str:
 
 def _download(name: str) -> None:
     def work(progress: Progress) -> jobs.Finished:
-        weights.download(name, progress.received)
+        download(name, progress.received)
         return jobs.Finished(_("Downloaded. Now choose it as the judge model."))
 
     jobs.post(_("Download {name}", name=name), work)
     controls.close_dialog()
 
 
-def _describe(offer: weights.Offer) -> str:
+def _describe(offer: Offer) -> str:
     trust = _("too small to trust") if offer.too_small else _("check it against your own reading")
     return f"{offer.name} · {offer.gigabytes:g} GB · {trust}"
 

@@ -8,13 +8,12 @@ import streamlit as st
 from pages.widgets.shared import actions, jobs, paying
 from sanso.base.i18n import _
 from sanso.base.progress import Progress
-from sanso.workflows.jobs import JOBS
 from sanso.workflows.models import Provider
 
 
 class Offer:
     def __init__(self, *slot: Hashable) -> None:
-        self._slot, self._job = slot, JOBS.find(slot)
+        self._slot, self._job = slot, jobs.find(slot)
 
     @property
     def running(self) -> bool:
@@ -36,7 +35,7 @@ class Offer:
 
     def start(self, title: str, priced: Provider, work: Callable[[Progress], jobs.Finished]) -> None:
         paying.require_same_model(priced)
-        if not ((job := JOBS.find(self._slot)) and not job.done):  # another tab may have started it
+        if not jobs.is_running(self._slot):  # another tab may have started it
             jobs.post(title, work, self._slot)
 
     def buttons(self, accept: Callable[[], object] | None) -> None:
@@ -45,10 +44,10 @@ class Offer:
         def accepted() -> None:
             assert accept is not None
             accept()
-            JOBS.stop(self._slot)
+            jobs.stop(self._slot)
 
         def discarded() -> None:
-            JOBS.stop(self._slot)
+            jobs.stop(self._slot)
             st.session_state[f"discarded {self._slot}"] = self.attempt + 1
 
         with st.container(horizontal=True, gap="small"):

@@ -9,24 +9,23 @@ from pages.widgets.shared.notices import errors_shown, md
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.workflows.models import Provider
-from sanso.workflows.spending import prices, save_price_and_cap
+from sanso.workflows.spending import dollars, price_from, pricing, save_price_and_cap, saved_cap
 
 
 def button(provider: Callable[[], Provider]) -> None:
     title = _("Price and spending cap")
     with errors_shown():
-        cap = prices.saved_cap()
-        label = md(_("Price · cap {cap} a job", cap=prices.dollars(cap))) if cap else title
+        cap = saved_cap()
+        label = md(_("Price · cap {cap} a job", cap=dollars(cap))) if cap else title
         controls.opener(label, "prices", key="prices", type="tertiary")
     controls.dialog("prices", title, lambda: _form(provider()))
 
 
 def _form(provider: Provider) -> None:
-    listed, own = prices.list_price(provider), prices.own_price(provider)
-    price = own or listed
-    if own:
+    price, source = pricing(provider)
+    if source == "yours":
         origin = _("These are your own prices. Clear them to go back to MLflow's list.")
-    elif listed:
+    elif source == "list":
         origin = _("These are list prices, and may be out of date. Check them against your bill.")
     else:
         origin = _("The price is unknown. Enter it to see costs and to use a cap.")
@@ -39,10 +38,10 @@ def _form(provider: Provider) -> None:
     with right:
         written = _amount(_("Output and reasoning"), price.output if price else None, _("unknown"))
     st.caption(origin)
-    cap = _amount(_("Pause any job after it has spent (US dollars)"), prices.saved_cap(), _("no cap"))
+    cap = _amount(_("Pause any job after it has spent (US dollars)"), saved_cap(), _("no cap"))
 
     def save() -> None:
-        save_price_and_cap(provider, prices.price_from(*map(_number, (read, written, cached))), _number(cap))
+        save_price_and_cap(provider, price_from(*map(_number, (read, written, cached))), _number(cap))
         controls.close_dialog()
 
     actions.submit(_("Save"), save, on=str(provider.identity))

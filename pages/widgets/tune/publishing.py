@@ -3,12 +3,10 @@
 import streamlit as st
 
 from pages.widgets.shared import actions, controls, data, frozen, jobs, paying, state, view
-from pages.widgets.shared.evaluate import estimate_text
 from pages.widgets.shared.notices import errors_shown, md, toast
 from sanso.base.i18n import _, ngettext
 from sanso.base.progress import Progress
 from sanso.views.shared.elements import badge, muted, table
-from sanso.workflows.jobs import JOBS
 from sanso.workflows.publishing import Match, MatchCheck, Publication
 
 DIALOG = "publish"
@@ -39,7 +37,7 @@ def _body() -> None:
     with st.container(horizontal=True, vertical_alignment="center"), errors_shown():
         check = _check(publication, experiment, slot, data.epoch())
         matches = check.matches()
-        if (job := JOBS.find(slot)) and not job.done:
+        if jobs.is_running(slot):
             st.caption(_("Checking…"))
         else:
             _offer_check(check, slot)
@@ -87,7 +85,7 @@ def _offer_check(check: MatchCheck, slot: tuple[str, ...]) -> None:
 
     if (estimate := check.batch.estimate()).calls:
         actions.button(title, start, on=slot)
-        st.caption(md(estimate_text(estimate, check.batch.provider)))
+        st.caption(md(estimate.text(check.batch.price)))
 
 
 @st.cache_resource(ttl=300, max_entries=2, show_spinner=False)

@@ -14,7 +14,7 @@ from pages.widgets.tune.tune_state import TuneState
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _, ngettext
 from sanso.workflows.preview import Preview, let_leave
-from sanso.workflows.spending import Budget, RunningBatch, cache, spending, usage_text
+from sanso.workflows.spending import Budget, RunningBatch, cache_problem, spending, usage_text
 
 _TICK = 0.2
 _SHORTEST_REDRAW_GAP = 1.0
@@ -76,7 +76,7 @@ def status(tune: TuneState) -> None:
                 )
             )
         st.caption(md(" · ".join(facts) or _("Every score is already paid for.")))
-    if cause := cache().problem:
+    if cause := cache_problem():
         st.warning(md(_("Verdicts are in memory only, as the cache cannot be written: {cause}", cause=cause)))
 
 

@@ -13,7 +13,7 @@ from sanso.workflows.models import open_provider
 from tests.support.commands import launch, result_of
 from tests.support.works import import_run
 
-NAME = weights.OFFERS[0].name
+NAME = next(iter(weights.OFFERS))
 
 
 @pytest.mark.parametrize("name", ["Qwen/Qwen2.5-7B-Instruct", "someone/unlisted"])

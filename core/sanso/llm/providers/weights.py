@@ -26,12 +26,13 @@ class Offer(NamedTuple):
     too_small: bool
 
 
-OFFERS = (
+_OFFERS = (
     Offer("HuggingFaceTB/SmolLM2-135M-Instruct", 0.27, True),
     Offer("HuggingFaceTB/SmolLM2-1.7B-Instruct", 3.4, True),
     Offer("Qwen/Qwen3-4B-Instruct-2507", 8.0, False),
     Offer("Qwen/Qwen2.5-7B-Instruct", 15.2, False),
 )
+OFFERS = {offer.name: offer for offer in _OFFERS}
 
 
 class NotDownloaded(SansoError):
@@ -75,8 +76,8 @@ def download(name: str, on_bytes: Callable[[int, int], None] | None = None) -> P
             pass
 
     require_writable()
-    if offer := next((offer for offer in OFFERS if offer.name == name), None):
-        require_memory(name, offer.gigabytes)
+    if name in OFFERS:
+        require_memory(name, OFFERS[name].gigabytes)
     try:
         files = snapshot_download(name, dry_run=True, tqdm_class=Silent, **_FILES)
         sizes = (file.file_size or 0 for file in files if file.filename.endswith(".safetensors"))
