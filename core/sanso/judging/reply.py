@@ -125,8 +125,3 @@ def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _text(value: Any) -> str:
     return storable(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)).strip()
-
-
-def is_bare_json(reply: str) -> bool:
-    """Whether the reply is one object and nothing else, as it is when a server enforces the schema."""
-    return reply.lstrip().startswith("{") and reply.rstrip().endswith("}")

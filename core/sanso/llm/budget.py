@@ -69,6 +69,10 @@ class Budget:
         return bool(self._paused)
 
     @property
+    def _is_idle(self) -> bool:
+        return not any(account.in_flight for account in self._accounts)
+
+    @property
     def summary(self) -> str:
         """Empty until a call has been paid for."""
         charged = [account for account in self._accounts if account.is_charged]
@@ -94,7 +98,7 @@ class Budget:
         """Only a call that goes alone may pass the cap, so a job overspends by at most one call."""
         if self.limit == math.inf:
             return True
-        if not any(other.in_flight for other in self._accounts):
+        if self._is_idle:
             return self.spent < self.limit
         others = sum(other.reserved() for other in self._accounts if other is not account)
         return self.spent + others + account.reserved(request) <= self.limit
@@ -106,7 +110,7 @@ class Budget:
             self.require_enforceable(account.price, account.provider.model)
             if self.has_room(account, request):
                 return True
-            if not any(other.in_flight for other in self._accounts):
+            if self._is_idle:
                 return False
             self._landed.clear()
             await self._landed.wait()

@@ -111,6 +111,11 @@ def parameters_of(requests: Iterable[Request]) -> Mapping[str, Any]:
     return next((request.question.parameters for request in requests), {})
 
 
+def is_bare_json(reply: str) -> bool:
+    """Whether the reply is one object and nothing else, as it is when a server enforces the schema."""
+    return reply.lstrip().startswith("{") and reply.rstrip().endswith("}")
+
+
 class Reply(NamedTuple):
     text: str
     usage: Usage = Usage()

@@ -26,7 +26,7 @@ from sanso.llm.marks import Marks
 from sanso.llm.order import prefix_order
 from sanso.llm.prices import saved_concurrency
 from sanso.llm.providers.base import Provider, ProviderError, Trouble
-from sanso.llm.request import Failure, Reply, Request, Unreadable, parameters_of
+from sanso.llm.request import Failure, Reply, Request, Unreadable, is_bare_json, parameters_of
 from sanso.llm.retries import Caller, Withheld
 from sanso.llm.running import RunningBatch
 from sanso.llm.window import Window
@@ -93,6 +93,7 @@ class Runner:
             for key in unpaid:
                 self._failures.pop(key, None)
         asked, saved = concurrency or budget.concurrency, saved_concurrency(provider)
+        # The saved number holds for all jobs together, and one that was asked for holds for this job.
         capacity = provider.capacity or (None if asked else saved) or math.inf
         workers = int(min(asked or saved or CONCURRENCY, capacity, len(unpaid)))
         language = current()
@@ -224,7 +225,7 @@ def _failure(message: str, raw: str) -> Failure:
 
 def _is_still_readable(reply: Reply, request: Request) -> bool:
     """An earlier release cached replies whose only score was a draft. Bare JSON needs no second look."""
-    if not (reply.text.startswith("{") and reply.text.endswith("}")):
+    if not is_bare_json(reply.text):
         try:
             request.question.read(reply.text)
         except Unreadable:

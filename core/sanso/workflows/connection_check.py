@@ -8,10 +8,9 @@ from sanso.base.i18n import _
 from sanso.domain.judge import Judge
 from sanso.domain.works import Work
 from sanso.judging.prompt import question_for, subject_for
-from sanso.judging.reply import is_bare_json
 from sanso.llm.batch import Batch
 from sanso.llm.providers import Provider
-from sanso.llm.request import Failure, Question, Reply, Request, Subject
+from sanso.llm.request import Failure, Question, Reply, Request, Subject, is_bare_json
 
 _WORK = Work("check", "The ferry left at dawn. Mara counted the passengers twice, and got two answers.")
 

@@ -11,10 +11,9 @@ from sanso.domain.rubric import Rubric
 from sanso.domain.usage import Usage
 from sanso.domain.works import Work
 from sanso.judging.plan import Plan
-from sanso.judging.reply import is_bare_json
 from sanso.llm.batch import Batch
 from sanso.llm.providers import Provider
-from sanso.llm.request import Reply
+from sanso.llm.request import Reply, is_bare_json
 
 _CRITERIA = {
     "clarity": "Can a reader follow what happens?",

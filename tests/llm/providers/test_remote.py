@@ -7,7 +7,7 @@ from aiohttp import web
 
 from sanso.base.errors import SansoError
 from sanso.llm import flights
-from sanso.llm.providers import Trouble
+from sanso.llm.providers.base import Trouble
 from sanso.llm.providers.errors import read_error
 from sanso.workflows.models import open_provider
 from tests.support.calls import start, verdicts

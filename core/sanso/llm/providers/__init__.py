@@ -6,9 +6,9 @@ from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.identity import ModelIdentity
 from sanso.llm.providers import local
-from sanso.llm.providers.base import Endpoint, Provider, ProviderError, Trouble
+from sanso.llm.providers.base import Endpoint, Provider
 
-__all__ = ["Provider", "ProviderError", "Trouble", "open_gateway", "open_local", "open_remote"]
+__all__ = ["Provider", "open_gateway", "open_local", "open_remote"]
 
 
 @lru_cache(maxsize=64)

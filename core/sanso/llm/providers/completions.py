@@ -10,7 +10,7 @@ from sanso.base.text import storable
 from sanso.domain.usage import Usage
 from sanso.llm.providers.base import ProviderError, Trouble
 from sanso.llm.providers.errors import read_error
-from sanso.llm.request import Reply, Request
+from sanso.llm.request import Reply, Request, is_bare_json
 
 _PARTS = ("prompt", "completion", "total")
 
@@ -51,7 +51,7 @@ def read_completion(body: str, request: Request) -> Reply:
 def _answer_in_reasoning(message: Mapping[str, Any]) -> str:
     """Under a schema, some servers file the whole answer as reasoning. Real reasoning holds only drafts."""
     reasoning = str(message.get("reasoning_content") or message.get("reasoning") or "").strip()
-    return storable(reasoning) if reasoning.startswith("{") and reasoning.endswith("}") else ""
+    return storable(reasoning) if is_bare_json(reasoning) else ""
 
 
 def finished(text: str, finish_reason: str | None, usage: Usage) -> Reply:
