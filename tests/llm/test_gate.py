@@ -56,7 +56,7 @@ def test_a_queue_longer_than_the_timeout_loses_nothing(provider, monkeypatch):
 
 def test_one_hung_call_times_out_while_others_are_answered(provider, monkeypatch):
     monkeypatch.setattr(flights, "ANSWER_SECONDS", 1)
-    provider.script = lambda call: hang(call) if len(provider.calls) == 1 else asyncio.sleep(0.1)
+    provider.script = lambda call: hang(call) if call is provider.calls[0] else asyncio.sleep(0.1)
     _plan, job = start(100, concurrency=2)
     wait_until(lambda: max(Counter(call.text for call in provider.calls).values(), default=0) == 2)
     assert len(job.outcomes) < 90

@@ -27,12 +27,14 @@ WINDOW = 2048
 """Half of the default, since a CPU takes long to read one."""
 # Left alone, so small a model can ramble until the window is full. The penalty makes it close its strings.
 BRIEF = {"temperature": 0, "frequency_penalty": 1.5, "max_tokens": 400}
+# Its threads spin while they wait for each other, so on a busy machine two are ten times slower than one.
 MODELFILE = '''FROM {folder}
 TEMPLATE """{{{{ range .Messages }}}}<|im_start|>{{{{ .Role }}}}
 {{{{ .Content }}}}<|im_end|>
 {{{{ end }}}}<|im_start|>assistant
 """
 PARAMETER stop <|im_end|>
+PARAMETER num_thread 1
 '''
 
 
@@ -77,7 +79,8 @@ def test_it_judges_a_run(store):
 
 def test_a_table_that_it_cuts_gets_no_score():
     table = Work("table", "".join(f"{n % 9},{n % 7};" for n in range(700)), trace_id="table")
-    cut, whole = verdicts([table, Work("short", "The ferry left.", trace_id="short")], parameters=BRIEF)
+    works = [table, Work("short", "The ferry left.", trace_id="short")]
+    cut, whole = verdicts(works, model=MODEL, parameters=BRIEF)
     assert (cut.status, whole.status) == ("error", "ok")
     assert f"the server read only {WINDOW:,} tokens" in cut.rationale
 
