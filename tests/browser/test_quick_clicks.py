@@ -16,8 +16,9 @@ KEY_OF = "(button) => button?.closest('[class*=st-key-action-]').className.match
 # Each looks and acts in one turn of the browser, so the model is told just what a user would have seen.
 WRITE = """(text) => {
     const box = document.querySelector('.textbox textarea');
-    if (!box) return null;
-    box.focus(); box.value = text; box.blur();
+    box?.focus();
+    if (!box || document.activeElement !== box) return null; // nobody could have typed in it
+    box.value = text; box.blur();
     return box.ariaLabel;
 }"""
 CLICK_REMOVE = f"""(detail) => {{

@@ -59,3 +59,15 @@ def test_values_and_a_condition_are_chosen_and_told_in_words(tune, provider):
     tune.click("Settings").select("Only for works with", "episode_role").select("equal to", "prologue")
     tune.click("Apply").sees("It is only for works whose episode_role is prologue, and this run has none.")
     expect(tune.page.locator(".criterion.current .flag")).to_be_visible()
+
+
+def test_a_click_counts_before_the_page_has_all_of_its_scripts(tab, experiment):
+    held = []
+    tab.page.route("**/BidiComponent.*.js", lambda route: held.append(route))
+    tab.page.goto(f"{tab.url}/tune?run={import_run(experiment, 1).id}")
+    tab.button("Remove").click()
+    tab.sees("Removed Narrative coherence")
+    [script] = held
+    script.continue_()
+    tab.settle().click("Undo")
+    expect(tab.field(COHERENCE)).to_be_visible()

@@ -38,12 +38,14 @@ class Tab:
         return self.settle()
 
     def settle(self):
-        """Wait until the script has stopped running, and has stayed stopped for a moment."""
+        """Wait until every action is applied, and the script has stayed stopped for a moment."""
         self.page.evaluate("window.busyAt = performance.now()")
         self.page.wait_for_function(
             """() => {
                 const app = document.querySelector('[data-testid=stApp]');
-                if (app?.dataset.testScriptState !== 'notRunning') window.busyAt = performance.now();
+                const applied = document.documentElement.hasAttribute('data-all-applied');
+                const idle = applied && app?.dataset.testScriptState === 'notRunning';
+                if (!idle) window.busyAt = performance.now();
                 return performance.now() - window.busyAt > 400;
             }""",
             polling=20,

@@ -3,9 +3,12 @@
 const RESEND_MS = 2000;
 const outbox = { tab: null, count: 0, waiting: [], attempts: 0, timer: 0, send: null };
 
+const showWaiting = () => document.documentElement.toggleAttribute("data-all-applied", !outbox.waiting.length);
+
 function flush() {
   clearTimeout(outbox.timer);
-  if (!outbox.waiting.length) return;
+  if (!outbox.waiting.length || !outbox.send) return;
+  showWaiting();
   outbox.send("sent", outbox.waiting.map((action) => ({ ...action, attempt: ++outbox.attempts })));
   outbox.timer = setTimeout(flush, RESEND_MS);
 }
@@ -55,4 +58,5 @@ export default function ({ data, setStateValue }) {
   outbox.send = setStateValue;
   outbox.tab = data.tab;
   outbox.waiting = outbox.waiting.filter(({ tab, number }) => tab === data.tab && number > data.applied);
+  showWaiting();
 }

@@ -9,6 +9,7 @@ names a token, which stands for one control on one state, and the handler that w
 """
 
 import contextvars
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -19,7 +20,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 
 from pages.widgets.shared import notices
-from pages.widgets.shared.inbox import Handler, Inbox
+from pages.widgets.shared.inbox import Action, Handler, Inbox
 from sanso.base.digests import digest
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
@@ -42,6 +43,8 @@ class _Tab:
     watched: dict[str, _Watched] = field(default_factory=dict)
     queued: list[Callable[[], object]] = field(default_factory=list)
     submitted: set[str] = field(default_factory=set)
+    turn: threading.Lock = field(default_factory=threading.Lock)
+    """After Stop or a lost connection, Streamlit starts a redraw without waiting for the last one."""
 
 
 def button(
@@ -52,7 +55,7 @@ def button(
     A double click is one click, unless each one `counts`.
     """
     token = offer(lambda _value: do(), options.pop("key", label), on, counts=counts)
-    st.button(label, key=f"action-{token}", **options)
+    st.button(label, key=f"action-{token}", on_click=_if_unheard(do), **options)
 
 
 def submit(label: str, do: Callable[[], object], *, on: object = "", **options: Any) -> None:
@@ -63,12 +66,14 @@ def submit(label: str, do: Callable[[], object], *, on: object = "", **options: 
     tab = _tab()
     token: str = offer(lambda _value: tab.submitted.add(token), options.pop("key", label), on)
     options.setdefault("type", "primary")
-    st.button(label, key=f"action-{token}-submit", **options)
+    unheard = _if_unheard(lambda: tab.submitted.add(token))
+    st.button(label, key=f"action-{token}-submit", on_click=unheard, **options)
 
     def once() -> None:
-        tab.submitted.remove(token)
-        notices.clear()
-        _attempt(do)
+        if token in tab.submitted:  # an overlapping redraw may have had its turn first
+            tab.submitted.remove(token)
+            notices.clear()
+            _attempt(do)
 
     if token in tab.submitted:
         whole(once)
@@ -139,11 +144,20 @@ def _apply_all() -> None:
         elif st.session_state[key] != watched.seen:
             watched.seen = st.session_state[key]
             _attempt(watched.do, watched.seen)
-    for handler, value in tab.inbox.take((st.session_state.get("outbox") or {}).get("sent") or []):
+    for handler, value in tab.inbox.take(_sent()):
         if handler is None:
             notices.warn(_too_late())
         if handler is None or not _attempt(handler.do, value):
             tab.inbox.refused.append(tab.inbox.applied)
+
+
+def _sent() -> list[Action]:
+    return (st.session_state.get("outbox") or {}).get("sent") or []
+
+
+def _if_unheard(do: Callable[[], object]) -> Callable[[], None]:
+    """A button can be on the screen before `actions.js` has loaded. Only Streamlit reports that click."""
+    return queued(lambda: None if _sent() else do())
 
 
 def _attempt(do: Callable[..., object], *values: Any) -> bool:
@@ -159,7 +173,8 @@ def whole(work: Callable[[], None]) -> None:
     """Do all of `work`, whatever is clicked meanwhile. Streamlit interrupts only the script's own thread."""
     context = contextvars.copy_context()
     context.run(_applying.set, True)
-    with ThreadPoolExecutor(1, initializer=add_script_run_ctx, initargs=(None, get_script_run_ctx())) as pool:
+    pool = ThreadPoolExecutor(1, initializer=add_script_run_ctx, initargs=(None, get_script_run_ctx()))
+    with _tab().turn, pool:
         pool.submit(context.run, work).result()
 
 

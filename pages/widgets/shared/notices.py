@@ -2,9 +2,8 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import streamlit as st
 
@@ -46,18 +45,6 @@ def draw() -> None:
         st.error(md(message), icon=":material/error:")
     for message in st.session_state.pop("toasts", []):
         st.toast(md(message))
-
-
-def guarded(callback: Callable[..., object]) -> Callable[..., None]:
-    """Wrap a widget's callback, so that a failure becomes a notice."""
-
-    def run(*args: Any) -> None:
-        try:
-            callback(*args)
-        except SansoError as error:
-            warn(str(error))
-
-    return run
 
 
 @contextmanager

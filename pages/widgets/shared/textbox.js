@@ -46,5 +46,6 @@ export default function ({ data, parentElement }) {
   Object.assign(root.querySelector("button"), { textContent: data.export, hidden: !data.file });
   root.querySelector("small").textContent = data.hint;
   follow(root, data);
-  return root.commit;
+  // Streamlit also cleans up between two quick redraws, which must not commit half a sentence.
+  return () => root.isConnected || root.commit();
 }
