@@ -7,6 +7,8 @@ from sanso import api
 from sanso.domain.rubric import Rubric
 from sanso.store.traces import read_works
 from sanso.workflows.annotations import Annotations
+from tests.support import servers
+from tests.support.proxy import Proxy
 from tests.support.works import import_run
 
 SCALES = {
@@ -90,3 +92,21 @@ def test_a_criterion_added_after_finishing_is_offered(rate, server_store):
     tab.sees("pace: 3 works").click("Rate these").sees("has rated 0 of 3").sees("Is it brisk?")
     press(tab, "5", "Enter").sees("has rated 1 of 3")
     assert stored(server_store, tab.run) == {"clear": (2, ""), "pace": (5, "")}
+
+
+def test_scores_stay_while_mlflow_is_down(new_tab, home, mlflow_server, server_store, experiment):
+    run = import_run(experiment, 2)
+    with Proxy(mlflow_server.url) as proxy:
+        dashboard = servers.dashboard(home, MLFLOW_TRACKING_URI=proxy.url)
+        try:
+            tab = new_tab(dashboard.url).open(f"rate?run={run.id}").fill("Your name", "Ann")
+            tab.click("Start rating").sees("has rated 0 of 2")
+            proxy.is_down = lambda path: True
+            press(tab, "y", "Enter").sees("Cannot reach MLflow").settle()
+            proxy.is_down = lambda path: False
+            tab.click("Refresh")
+            expect(tab.page.get_by_role("radio", name="Yes").first).to_be_checked()
+            tab.click("Save").sees("has rated 1 of 2")
+        finally:
+            dashboard.stop()
+    assert list(stored(server_store, run).values()) == [("yes", "")]

@@ -2,12 +2,16 @@
 
 import pytest
 
+from sanso import api
 from sanso.domain.expectations import Expectation
 from sanso.domain.rubric import Rubric, edits, from_yaml
 from sanso.domain.rubric.diff import changes
+from sanso.domain.works import Work
 from sanso.store.traces import read_works
 from sanso.workflows.annotations import Annotations
-from sanso.workflows.rating import unrated
+from sanso.workflows.browsing import get_run, read_evaluation
+from sanso.workflows.rating import Lack, shown_to_raters, still_lacking, unrated
+from sanso.workflows.works import open_source
 from tests.support.works import import_run
 
 FIRST = Rubric.from_data({"quality": {"criteria": {"pace": "Is it brisk?", "tone": "Is it warm?"}}})
@@ -75,6 +79,27 @@ def test_what_is_left_to_rate(ann):
     first, second = (work.key for work in ann.annotations.works)
     left = unrated(ann.annotations, "ann", FIRST, ann.annotations.works, ["pace", "tone"])
     assert left == {"pace": {second}, "tone": {first, second}}
+
+
+def test_a_criterion_that_only_the_draft_has_is_lacking_too(ann):
+    ann.rate(FIRST, pace=2, tone=3)
+    lacking = still_lacking(ann.annotations, "Ann", FIRST, REUSED["added"], ann.annotations.works[:1])
+    assert lacking == [Lack("pace", "pace", 1, is_new=True)]
+
+
+def test_raters_see_the_inputs_that_a_criterion_of_their_draft_chose(store):
+    works = [Work("w", "Paris.", {"question": "Capital?", "author": "Bo", "model": "large"})]
+    run = api.import_works(works, experiment="e", name="replies")
+    evaluation = read_evaluation(
+        store, get_run(store, api.judge(run.id, rubric=FIRST, model="openai:/m").run_id)
+    )
+    source = open_source(store, run)
+    drafted = edits.set_value(FIRST, ("quality", "criteria", "tone", "inputs"), ["author"])
+    assert shown_to_raters(source, evaluation, FIRST, source.works[0]) == {"question": "Capital?"}
+    assert shown_to_raters(source, evaluation, drafted, source.works[0]) == {
+        "author": "Bo",
+        "question": "Capital?",
+    }
 
 
 def test_runs_that_share_a_reference_both_show_its_expectations(store):

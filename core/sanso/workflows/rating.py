@@ -1,12 +1,25 @@
-"""What one rater has still to rate."""
+"""What a rater is shown, and has still to rate."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
+from sanso.domain.evaluation import Evaluation
+from sanso.domain.judge import Judge, context_of
 from sanso.domain.links import place
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work, loose
 from sanso.judging.plan import skip_reason
 from sanso.workflows.annotations import Annotations
+from sanso.workflows.works import Source
+
+
+class Lack(NamedTuple):
+    name: str
+    label: str
+    works: int
+    is_new: bool
+    """Only the draft has it."""
 
 
 def unrated(
@@ -24,3 +37,27 @@ def unrated(
         if name in rubric.criteria
     }
     return {name: keys for name, keys in lacking.items() if keys}
+
+
+def still_lacking(
+    annotations: Annotations, rater: str, rubric: Rubric, drafted: Rubric, works: Sequence[Work]
+) -> list[Lack]:
+    """The criteria that this person left out of some works, and those that only the draft has."""
+    added = [name for name in drafted.criteria if rubric.heir_of(drafted.lineage(name)) is None]
+    found = {
+        name: Lack(name, its.label(name), len(keys), is_new=its is not rubric)
+        for its, names in ((rubric, list(rubric.criteria)), (drafted, added))
+        for name, keys in unrated(annotations, rater, its, works, names).items()
+    }
+    return list(found.values())
+
+
+def shown_to_raters(
+    source: Source, evaluation: Evaluation | None, rubric: Rubric, work: Work
+) -> dict[str, str]:
+    """Only what a judge of `rubric` sees: a title, an id or another input could tell the prompt version."""
+    judge = Judge(rubric, "", source.inputs)
+    if evaluation and evaluation.origin in ("judged", "recorded"):
+        judge = replace(evaluation.judge, rubric=rubric)
+    context = {rubric.context[name].label or name: value for name, value in context_of(work, rubric).items()}
+    return judge.visible_inputs(work) | context

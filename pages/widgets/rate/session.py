@@ -11,14 +11,13 @@ from pages.widgets.shared.notices import md, toast
 from sanso.base.digests import digest
 from sanso.base.i18n import _, ngettext
 from sanso.domain.evaluation import Evaluation
-from sanso.domain.judge import Judge, context_of
 from sanso.domain.ratings import rating_order, rationale_of
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work, counted
 from sanso.views.rating import markup as rating
 from sanso.views.scores import reading
 from sanso.workflows.annotations import Annotations
-from sanso.workflows.rating import unrated
+from sanso.workflows.rating import shown_to_raters, still_lacking, unrated
 from sanso.workflows.works import Source
 
 
@@ -51,11 +50,9 @@ class RatingSession:
     def rated(self) -> set[str]:
         keys = {work.key for work in self.queue}
         if self.catching_up:
-            return keys.difference(*self.unrated(self.rubric, self.catching_up).values())
+            lacking = unrated(self.annotations, self.rater, self.rubric, self.queue, self.catching_up)
+            return keys.difference(*lacking.values())
         return keys & self.annotations.rated_by(self.rater)
-
-    def unrated(self, rubric: Rubric, names: list[str]) -> dict[str, set[str]]:
-        return unrated(self.annotations, self.rater, rubric, self.queue, names)
 
     def catch_up(self, names: list[str]) -> None:
         if not set(names) <= self.rubric.criteria.keys():
@@ -130,22 +127,17 @@ def toolbar(session: RatingSession) -> None:
 
 def finished(session: RatingSession) -> None:
     """Every work has a rating, but a criterion may have been added since, or left out."""
-    rubric, drafted = session.rubric, session.drafted
-    added = [name for name in drafted.criteria if rubric.heir_of(drafted.lineage(name)) is None]
-    lacking = {name: (rubric, keys) for name, keys in session.unrated(rubric, list(rubric.criteria)).items()}
-    lacking |= {name: (drafted, keys) for name, keys in session.unrated(drafted, added).items()}
+    lacking = still_lacking(
+        session.annotations, session.rater, session.rubric, session.drafted, session.queue
+    )
     if lacking:
         st.info(_("Some criteria still lack your rating."))
         labels = {
-            name: ngettext("{name}: {n} work", "{name}: {n} works", len(keys), name=its.label(name))
-            for name, (its, keys) in lacking.items()
+            lack.name: ngettext("{name}: {n} work", "{name}: {n} works", lack.works, name=lack.label)
+            for lack in lacking
         }
-        names = st.multiselect(
-            _("Criteria"),
-            list(labels),
-            [name for name in added if name in labels] or list(labels),
-            labels.__getitem__,
-        )
+        new = [lack.name for lack in lacking if lack.is_new]
+        names = st.multiselect(_("Criteria"), list(labels), new or list(labels), labels.__getitem__)
         actions.submit(_("Rate these"), partial(session.catch_up, names), disabled=not names)
     else:
         st.success(_("You have rated every work."))
@@ -160,18 +152,8 @@ def draw(session: RatingSession) -> None:
     left, right = st.columns([11, 9], gap="medium")
     # A key for each work, so that each opens at its top.
     with left.container(key=f"pane-text-{work.key}", height=740, border=False):
-        # Only what the judge sees: a title, an id or another input could tell the prompt version.
-        ours = session.evaluation and session.evaluation.origin in ("judged", "recorded")
-        judge = (
-            session.evaluation.judge
-            if session.evaluation and ours
-            else Judge(session.rubric, "", session.source.inputs)
-        )
-        context = {
-            session.rubric.context[name].label or name: value
-            for name, value in context_of(work, session.rubric).items()
-        }
-        view.html(rating.inputs(judge.visible_inputs(work) | context) + reading.prose(work.text), "rate-text")
+        shown = shown_to_raters(session.source, session.evaluation, session.rubric, work)
+        view.html(rating.inputs(shown) + reading.prose(work.text), "rate-text")
     with right.container(
         key=f"pane-sheet-{work.key}-{session.revealed}", height=740, border=False, gap="small"
     ):
