@@ -18,8 +18,7 @@ if preview.is_arriving():
     saving.forget()
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.title(_("Present"), width="content")
-    picking.draw(subject)
+    st.title(_("Present"))
     disclosure = preview.options()
     saving.button()
     if subject.baseline:
@@ -27,4 +26,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
         rejudging.offer_retry([data.evaluation(run.id) for run in subject.compared])
     else:
         evaluations.offer_retry(data.evaluation(subject.run.id))
+with st.container(horizontal=True):
+    picking.draw(subject)
 saving.deliver(preview.show(preview.frame(), subject, disclosure), subject.run)

@@ -96,19 +96,19 @@ def test_a_new_requirement_is_listed_with_each_no_first():
     new = add_criterion(old, "requirement", "safe", "Is it safe?")
     before, after = judged(old, c=[[3]] * 3), judged(new, c=[[3]] * 3, safe=[["yes"], ["no"], ["error"]])
     assert shifts.unmatched(before, after).added == [("b", "safe"), ("a", "safe"), ("c", "safe")]
-    assert said(before, after) == "New, with no earlier score to compare: 3."
+    assert said(before, after) == "3 scores are new."
 
 
 def test_scores_on_another_scale_are_new_and_not_moved():
     before = judged(rubric_of(), c=[[3]] * 3)
     after = judged(rubric_of(values={"from": 1, "to": 10}), c=[[6]] * 3)
-    assert said(before, after) == "New, with no earlier score to compare: 3."
+    assert said(before, after) == "3 scores are new."
 
 
 def test_an_edit_of_which_works_a_criterion_is_for():
     before = judged(rubric_of(when={"input": "kind", "equals": "a"}), c=[[3], ["skipped"], ["skipped"]])
     after = judged(rubric_of(when={"input": "kind", "equals": "b"}), c=[["skipped"], [4], ["skipped"]])
-    assert said(before, after) == "New, with no earlier score to compare: 1. No longer asked for: 1."
+    assert said(before, after) == "1 score is new. No longer asked for: 1."
 
 
 def test_a_label_changes_no_prompt():

@@ -117,6 +117,11 @@ def test_many_works_are_paged_and_searched(tab, server_store, experiment):
     tab.settle().fill("Search", "Title 44")
     expect(tab.page.locator(".sanso .scores tbody tr")).to_have_count(1)
 
+    other = api.import_works(make_works(21), experiment=experiment, name="other")
+    api.judge(other.id, rubric=rubric, model="openai:/scripted")
+    tab.click("Refresh").select("Run", "other").sees("mean of 21 works")
+    expect(tab.page.locator(".sanso .scores tbody tr")).to_have_count(20)
+
 
 def test_users_text_stays_text(tab, dashboard, server_store, experiment, provider):
     odd = f'![x]({dashboard.url}/pixel) <img src="/pixel"><b>b</b> '

@@ -3,6 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from sanso import api
+from sanso.domain.rubric import Rubric
+from sanso.domain.works import Work
 from sanso.store.registry import list_versions
 from tests.support.works import import_run
 
@@ -59,6 +62,22 @@ def test_values_and_a_condition_are_chosen_and_told_in_words(tune, provider):
     tune.click("Settings").select("Only for works with", "episode_role").select("equal to", "prologue")
     tune.click("Apply").sees("It is only for works whose episode_role is prologue, and this run has none.")
     expect(tune.page.locator(".criterion.current .flag")).to_be_visible()
+    tune.sees("Values: 1 to 10 · Only for works whose episode_role is prologue")
+
+
+def test_a_yes_no_rubric_shows_its_verdicts_and_a_criterion_chooses_its_inputs(tab, experiment, provider):
+    works = [Work("w", f"Refunded, {experiment}.", {"question": "My money?", "order": "A17"})]
+    run = api.import_works(works, experiment=experiment, name="replies")
+    rubric = Rubric.from_data({"name": "mine", "requirement": {"criteria": {"true": "True? ALWAYS no"}}})
+    api.judge(run.id, rubric=rubric, model="gateway:/judge", name="first try")
+    tab.open(f"tune?run={run.id}").sees("mine started from the rubric of first try").click("Preview")
+    tab.sees("true is no here.").sees("0 of 1 pass")
+
+    provider.take()
+    tab.click("Settings").page.get_by_text("Its judge sees inputs of its own").click()
+    tab.settle().select("Inputs that its judge sees", "order").field("Label").click()
+    tab.click("Apply").sees("Inputs: order").sees("0 turned to Yes")
+    assert [("A17" in call.prompt, "My money?" in call.prompt) for call in provider.take()] == [(True, False)]
 
 
 def test_a_click_counts_before_the_page_has_all_of_its_scripts(tab, experiment):

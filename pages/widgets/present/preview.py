@@ -20,11 +20,11 @@ from sanso.workflows.report import report
 
 # The frame fills the window, and takes the dashboard's light or dark.
 _STYLE = """<style>.st-key-report iframe {
-  height: max(26rem, 100vh - 9.6rem) !important; color-scheme: inherit !important;
+  height: max(26rem, 100vh - 13.1rem) !important; color-scheme: inherit !important;
   border: 1px solid #8884 !important; border-radius: 8px;
 }
 .st-key-report [data-testid="stElementContainer"] { height: auto !important; flex: 0 0 auto !important; }
-[class*="st-key-presented-"] { min-width: min(100%, 14rem); }
+[class*="st-key-presented-"] { min-width: min(100%, 20rem) !important; }
 </style>"""
 _annotations: Reads[Annotations] = Reads(8)
 

@@ -105,7 +105,7 @@ def load(source: Source, name: str) -> RatingSession:
 
 def toolbar(session: RatingSession) -> None:
     done, total, at = len(session.rated), len(session.queue), session.position
-    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="small", key="toolbar-rate"):
         title = _("Work {number:,}", number=at + 1) if at < total else _("Rate")
         st.markdown(f"**{title}**", width=110)
         progress = _("{name} has rated {done:,} of {total:,}", name=session.rater, done=done, total=total)

@@ -18,6 +18,7 @@ from sanso.views.shared.elements import pick, table, work_name
 
 PAGE = 20
 PINNED_REFERENCES = 10
+FEW_CRITERIA = 3
 
 
 def draw(results: Results, key: str) -> None:
@@ -75,7 +76,7 @@ def _requirement(results: Results, key: str) -> None:
     st.caption(_("Did each work do what was asked? Read every No."))
     works = list(results.works)
     if len(works) > PAGE or not results.rubric.names("quality"):
-        _overview(results, results.rubric.names("requirement"), key)
+        overview(results, results.rubric.names("requirement"), key)
     if len(works) > PAGE:
         place = results.work_outcomes.map({"fail": 0, "undecided": 1}).fillna(2).to_dict()
         works.sort(key=lambda work: place[work.key])
@@ -86,19 +87,21 @@ def _quality(results: Results, key: str) -> None:
     names = list(results.quality_grid.columns)
     note = scores.scale_note(results.quality_scale)
     st.caption(md(_("How well does each work do it? {scale}", scale=note)))
-    if len(names) == 1:
-        _overview(results, names, key)
-    elif len(results.works) > PAGE:
+    is_paged = len(results.works) > PAGE
+    if is_paged and len(names) > 1:
         view.chart(distributions.mean_histogram({_("Works"): results}), f"{key}-histogram")
+    if is_paged or len(names) == 1:
+        overview(results, names, key)
     works = _page(results.works, key, results.quality["mean"].dropna().to_dict())
-    if works and len(names) > 1:
+    # Over a few criteria, a page of bars would only repeat the table.
+    if works and len(names) > (FEW_CRITERIA if is_paged else 1):
         view.chart(distributions.quality_bars(results, works), f"{key}-by-work", reader.open_work)
     _table(results, "quality", works, key)
 
 
 def _diagnostic(results: Results, key: str) -> None:
     st.caption(_("What is each work like? No value is good or bad, so there is no mean."))
-    _overview(results, results.rubric.names("diagnostic"), key)
+    overview(results, results.rubric.names("diagnostic"), key)
     works = _page(results.works, key)
     _table(results, "diagnostic", works, key)
     for number, (scale, names) in enumerate(results.rubric.by_scale("diagnostic").items()):
@@ -107,7 +110,7 @@ def _diagnostic(results: Results, key: str) -> None:
             view.chart(figure, f"{key}-by-work-{number}", reader.open_work)
 
 
-def _overview(results: Results, names: Sequence[str], key: str) -> None:
+def overview(results: Results, names: Sequence[str], key: str) -> None:
     labels = {name: results.rubric.label(name) for name in names}
     view.html(scores.criterion_rows(results, labels), f"{key}-counts")
 

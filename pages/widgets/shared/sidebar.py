@@ -18,6 +18,8 @@ def draw(blind: bool) -> None:
         # The connection is drawn first and shown last, so it is still there when MLflow is not.
         main, footer = st.container(), st.container()
         with footer:
+            if not blind:
+                st.divider()
             _footer()
     controls.dialog("connect", _("Connect to MLflow"), _connect, "small")
     with st.spinner(_("Opening MLflow…")):
@@ -39,7 +41,6 @@ def _run(run: Run) -> None:
 
 
 def _footer() -> None:
-    st.divider()
     address = settings.tracking_uri() or state.typed_address()
     st.caption(md(_("MLflow: {address}", address=redact(address) if address else _("embedded"))))
     if settings.read_only():

@@ -44,6 +44,7 @@ export default function ({ data, parentElement }) {
   root.data = data;
   root.querySelector("b").textContent = root.querySelector("textarea").ariaLabel = data.label;
   Object.assign(root.querySelector("button"), { textContent: data.export, hidden: !data.file });
+  root.querySelector("textarea").placeholder = data.placeholder;
   root.querySelector("small").textContent = data.hint;
   follow(root, data);
   // Streamlit also cleans up between two quick redraws, which must not commit half a sentence.

@@ -13,12 +13,20 @@ _textbox = st.components.v2.component(
 )
 
 
-def draw(label: str, value: str, on_commit: Callable[[str, str], object], on: object, file: str = "") -> None:
+def draw(
+    label: str,
+    value: str,
+    on_commit: Callable[[str, str], object],
+    on: object,
+    file: str = "",
+    placeholder: str = "",
+) -> None:
     """`on_commit` gets the new text, and the text that was typed over. `on` is as in `actions.button`.
 
     With a `file` name, what the box holds can be exported.
     """
     token = actions.offer(lambda sent: on_commit(sent["text"], sent["was"]), "text", on)
-    data = {"label": label, "value": value, "token": token, "receipt": actions.receipt()}
+    data: dict[str, object] = {"label": label, "value": value, "placeholder": placeholder}
+    data |= {"token": token, "receipt": actions.receipt()}
     data |= {"file": file, "export": _("Export"), "hint": "" if file else _("Ctrl+Enter commits")}
     _textbox(key=f"textbox-{token}", data=data)

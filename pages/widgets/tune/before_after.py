@@ -14,7 +14,7 @@ from sanso.domain.results import Results
 from sanso.domain.rubric.diff import changes
 from sanso.views.health.text import failures
 from sanso.views.scores import charts as distributions
-from sanso.views.scores.markup import criterion_rows
+from sanso.views.scores.markup import criterion_rows, quality_title
 from sanso.views.tuning import markup, text
 from sanso.workflows.recheck import FRESH_CALLS, Recheck
 from sanso.workflows.spending import Budget, spending
@@ -28,7 +28,11 @@ def draw(before: Results | None, after: Results, live: TuneState | None = None) 
     summary, new, plots = st.container(gap="xsmall"), st.container(gap="xsmall"), st.container()
     with plots:
         for each in after.per_quality_scale:
+            if len(after.per_quality_scale) > 1:
+                st.caption(md(quality_title(each)))
             plot(each, before)
+        if not after.per_quality_scale:
+            _without_quality(after, by_work=before is None)
     if before is None:
         return
     table, unmatched = shifts.shifts(before, after), shifts.unmatched(before, after)
@@ -47,9 +51,9 @@ def draw(before: Results | None, after: Results, live: TuneState | None = None) 
             view.html(markup.change_list(edited), "tune-diff")
     if added := unmatched.added:
         with new:
-            view.html(
-                criterion_rows(after, {name: after.rubric.label(name) for _key, name in added}), "tune-new"
-            )
+            if after.per_quality_scale and not (live and live.calls and not live.calls.done):
+                labels = {name: after.rubric.label(name) for _key, name in added}
+                view.html(criterion_rows(after, labels), "tune-new")
             cells = added[controls.page_of(len(added), CARDS, "added")]
             view.html(markup.added_cards(cells, after), "tune-added", reader.open_work)
     if not table.empty:
@@ -72,6 +76,14 @@ def plot(after: Results, before: Results | None = None) -> None:
         view.chart(
             distributions.quality_bars(after, references, before), f"{key}-references", reader.open_work
         )
+
+
+def _without_quality(results: Results, by_work: bool) -> None:
+    """There is no mean to plot. After an edit, the cards tell of each work."""
+    if by_work:
+        layers.draw(results, "tune")
+    else:
+        layers.overview(results, list(results.rubric.criteria), "tune")
 
 
 def _recheck(tune: TuneState, table: pd.DataFrame) -> Recheck | None:

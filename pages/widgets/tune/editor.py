@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets.shared import controls, draft, state, textbox, view
+from pages.widgets.shared.notices import md
 from pages.widgets.tune import criteria, empty, values
 from pages.widgets.tune.tune_state import TuneState
 from sanso.base import settings
@@ -13,7 +14,7 @@ from sanso.base.i18n import _
 from sanso.domain.rubric import LAYERS, Layer, Rubric, edits, layer_title
 from sanso.domain.rubric.edits import Place
 from sanso.views.shared.elements import muted, tag
-from sanso.views.tuning.outline import GENERAL, SCALE
+from sanso.views.tuning.outline import GENERAL, SCALE, settings_note
 
 __all__ = ["GENERAL", "SCALE"]
 
@@ -48,6 +49,8 @@ def draw(tune: TuneState) -> DeltaGenerator:
         else:
             title = part if rubric.label(part) == part else f"{rubric.label(part)} · {part}"
             _text(tune, edits.text_place(rubric, part), title)
+            if note := settings_note(rubric, part):
+                st.caption(md(note))
     problem_place = st.container(key="notices-of-part")
     if not settings.read_only():
         with st.container(horizontal=True, gap="xsmall"):
@@ -88,17 +91,19 @@ def _general(tune: TuneState) -> None:
 
 def _shared(tune: TuneState, layer: Layer) -> None:
     title = layer_title(layer)
-    _text(tune, (layer, "scale"), _("{layer} scale", layer=title))
+    _text(tune, (layer, "scale"), _("{layer} scale", layer=title), _("What each value means"))
     if layer == "quality" or tune.rubric.section(layer).anchors:
-        _text(tune, (layer, "anchors"), _("{layer} anchors", layer=title))
+        example = _("What kind of text gets which value")
+        _text(tune, (layer, "anchors"), _("{layer} anchors", layer=title), example)
 
 
-def _text(tune: TuneState, place: Place, label: str) -> None:
+def _text(tune: TuneState, place: Place, label: str, placeholder: str = "") -> None:
     value = edits.value_at(tune.rubric, place) or ""
     if settings.read_only():
         _plain(label, value)
     else:
-        textbox.draw(label, value, partial(draft.write, tune.draft, place), [tune.draft.key, place])
+        write = partial(draft.write, tune.draft, place)
+        textbox.draw(label, value, write, [tune.draft.key, place], placeholder=placeholder)
 
 
 def _plain(label: str, text: str) -> None:

@@ -47,7 +47,7 @@ def describe_condition(when: Condition | None) -> str:
     return _("works whose {input} is {value}", input=when.input, value=when.equals)
 
 
-def _described(scale: Scale) -> str:
+def describe_values(scale: Scale) -> str:
     if isinstance(scale, Range) and scale.step != 1:
         return _("{range}, in steps of {step:g}", range=scale.describe(), step=scale.step)
     return scale.describe()
@@ -67,7 +67,7 @@ def _criterion_changes(old: Rubric, new: Rubric) -> Iterator[Change]:
         if old.layers[name] != new.layers[now]:
             yield Change(_("Moved {name} to {layer}", name=label, layer=layer_title(new.layers[now])))
         elif old.scales[name] != new.scales[now]:
-            scales = (_described(scale) for scale in (old.scales[name], new.scales[now]))
+            scales = (describe_values(scale) for scale in (old.scales[name], new.scales[now]))
             yield Change(_("Values of {name}", name=label), *scales)
         if before.text != after.text:
             yield Change(label, before.text, after.text)

@@ -7,7 +7,7 @@ from pathlib import Path
 from markupsafe import Markup, escape
 
 from sanso.base.i18n import _
-from sanso.domain.works import Work
+from sanso.domain.works import Work, clipped
 from sanso.views.shared import palette
 
 
@@ -29,12 +29,12 @@ def pick(*children: object, css: str = "link", label: str = "", **choice: str) -
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object] | Markup], css: str = "") -> Markup:
     """A row is a list of cells, or a finished `<tr>`."""
-    head = tag("tr", *(tag("th", _breakable(cell), scope="col") for cell in header))
+    head = tag("tr", *(tag("th", breakable(cell), scope="col") for cell in header))
     body = (row if isinstance(row, Markup) else table_row(row) for row in rows)
     return tag("div", tag("table", tag("thead", head), tag("tbody", *body), css=css), css="scroll")
 
 
-def _breakable(cell: object) -> object:
+def breakable(cell: object) -> object:
     """A browser would not break a long snake_case name."""
     if isinstance(cell, str) and not isinstance(cell, Markup):
         return Markup("_<wbr>").join(cell.split("_"))
@@ -55,10 +55,8 @@ def badge(text: object, css: str = "") -> Markup:
 
 def work_name(work: Work) -> Markup:
     """The work's label, as a button that opens it."""
-    # An id such as 37 says nothing, so an untitled work shows its first words too.
-    hint = (
-        muted(" " + " ".join(work.text[:32].split()) + "…") if work.label == work.id and work.text else None
-    )
+    # An id such as 37 says nothing, so an untitled work shows its question or its first words too.
+    hint = muted(" " + clipped(work.question or work.text, 48)) if work.label == work.id else None
     return join(
         [pick(work.label, work=work.key), hint, badge("◆ " + _("reference")) if work.reference else None]
     )

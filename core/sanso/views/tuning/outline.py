@@ -8,8 +8,10 @@ from sanso.base.i18n import _
 from sanso.base.numbers import two_places
 from sanso.domain.results import Results, remembered
 from sanso.domain.rubric import LAYERS, Layer, Rubric, layer_title
+from sanso.domain.rubric.diff import describe_condition, describe_values
+from sanso.domain.scale import ONE_TO_FIVE, YES_NO
 from sanso.views.scores.markup import criterion_bar
-from sanso.views.shared.elements import join, muted, pick, tag
+from sanso.views.shared.elements import breakable, join, muted, pick, tag
 
 # Settings are picked like criteria. No criterion's name can start with a space.
 GENERAL, SCALE = " general", " scale-"
@@ -31,7 +33,8 @@ def outline(
         found = " ".join(problems.get(name, ()))
         flag = tag("span", "!", css="flag", title=found, role="img", aria_label=found) if found else None
         css = "criterion current" if name == part else "criterion"
-        return pick(tag("span", tag("span", rubric.label(name)), flag), scores.get(name), css=css, part=name)
+        label = tag("span", breakable(rubric.label(name)))
+        return pick(tag("span", label, flag), scores.get(name), css=css, part=name)
 
     def section(layer: Layer) -> Markup:
         title = _("Scale and anchors") if layer == "quality" else _("Scale")
@@ -41,6 +44,18 @@ def outline(
     name = tag("span", tag("b", rubric.name), " ", muted(origin))
     heading = tag("header", name, setting(_("Checks and task"), GENERAL))
     return heading + tag("nav", *map(section, LAYERS), css="outline")
+
+
+def settings_note(rubric: Rubric, name: str) -> str:
+    """What a criterion's text does not show: unusual values, its own inputs and its condition."""
+    criterion, scale, notes = rubric.criteria[name], rubric.scales[name], []
+    if scale not in (ONE_TO_FIVE, YES_NO):
+        notes.append(_("Values: {values}", values=describe_values(scale)))
+    if criterion.inputs is not None:
+        notes.append(_("Inputs: {names}", names=", ".join(criterion.inputs) or _("none")))
+    if criterion.when:
+        notes.append(_("Only for {condition}", condition=describe_condition(criterion.when)))
+    return " · ".join(notes)
 
 
 def glances(results: Results) -> dict[str, Markup]:

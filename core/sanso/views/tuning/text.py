@@ -3,14 +3,14 @@
 import pandas as pd
 
 from sanso.analysis import shifts
-from sanso.base.i18n import _
+from sanso.base.i18n import _, ngettext
 
 
 def headline(table: pd.DataFrame, unmatched: shifts.Unmatched) -> str:
     """`table` is the edit's `shifts`. Every score that the edit touched is accounted for."""
     sentences = shifts.tally(table)
     if unmatched.added:
-        sentences.append(_("New, with no earlier score to compare: {n:,}.", n=len(unmatched.added)))
+        sentences.append(ngettext("{n} score is new.", "{n} scores are new.", len(unmatched.added)))
     if unmatched.dropped:
         sentences.append(_("No longer asked for: {n:,}.", n=len(unmatched.dropped)))
     if unmatched.undecided:
