@@ -1,5 +1,6 @@
 """An OpenID provider on loopback, which signs in whoever it is told to."""
 
+import secrets
 import threading
 import time
 from contextlib import contextmanager
@@ -10,10 +11,37 @@ from joserfc import jwt
 from joserfc.jwk import RSAKey
 from werkzeug.serving import make_server
 
+from . import servers
+
+SECRETS = """
+[auth]
+redirect_uri = "http://127.0.0.1:{port}/oauth2callback"
+cookie_secret = "{cookie}"
+{section}
+client_id = "sanso"
+client_secret = "secret"
+server_metadata_url = "{provider}"
+"""
+
 
 @contextmanager
-def openid_provider(email):
-    """Gives the URL of its metadata."""
+def dashboard_with_sign_in(home, emails, section="", **settings):
+    port = servers.free_port()
+    with openid_provider(iter(emails)) as metadata:
+        (home / ".streamlit").mkdir()
+        (home / ".streamlit" / "secrets.toml").write_text(
+            SECRETS.format(port=port, cookie=secrets.token_hex(), section=section, provider=metadata)
+        )
+        server = servers.dashboard(home, port=port, **settings)
+        try:
+            yield server
+        finally:
+            server.stop()
+
+
+@contextmanager
+def openid_provider(emails):
+    """Each visitor gets the next of `emails`. Gives the URL of its metadata."""
     app, key, nonces = Flask(__name__), RSAKey.generate_key(2048, {"kid": "key"}), {}
     server = make_server("127.0.0.1", 0, app, threaded=True)
     url = f"http://127.0.0.1:{server.port}"
@@ -40,7 +68,7 @@ def openid_provider(email):
             "iss": url,
             "aud": "sanso",
             "sub": "1",
-            "email": email,
+            "email": next(emails),
             "iat": now,
             "exp": now + 600,
             "nonce": nonce,
