@@ -124,5 +124,6 @@ def test_at_temperature_0_an_empty_edit_is_seldom_called_real_and_one_point_is(e
 
 @pytest.mark.slow
 def test_at_temperature_0_a_sound_judge_passes_the_probes_and_one_point_is_caught():
-    assert np.mean([all(probe_conclusions(seed).values()) for seed in range(30)]) >= 0.9
+    # Fewer tries cannot tell 90% from 95%.
+    assert np.mean([all(probe_conclusions(seed).values()) for seed in range(200)]) >= 0.9
     assert np.mean([probe_conclusions(seed, padding=1)["padding"] is False for seed in range(20)]) >= 0.8

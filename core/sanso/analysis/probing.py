@@ -47,8 +47,9 @@ def effects(results: Results, copies: Copies) -> pd.DataFrame:
             original = sum(means[key] for key, _copy in pairs) / n
             change = round(sum(means[copy] for _key, copy in pairs) / n - original, 9)
             error = deviation * math.sqrt(sum(1 / counts[key] + 1 / counts[copy] for key, copy in pairs)) / n
-            # Any probe's rise is an alarm, so they all share the 5%. A drop is read for its probe alone.
-            comparisons = len(names) if change < 0 else len(names) * len(copies)
+            # Any probe's rise is an alarm, so they all share half of the 5%, which leaves room for a sound
+            # judge's drop to be missed. A drop is read for its probe alone.
+            comparisons = len(names) if change < 0 else 2 * len(names) * len(copies)
             margin = noise.margin(error, freedom, comparisons) if measured else math.nan
             moved = int(change > margin) - int(change < -margin) if measured else None
             rows.append((probe, layer, name, n, round(original, 9), change, margin, moved))
