@@ -39,8 +39,8 @@ def test_each_scale_has_its_own_mean():
         (["polish"], 2, 1),
     ]
     assert (data["quality"]["verdict"], data["quality"]["scale"]) == ("better", {"from": 1, "to": 10})
-    assert "+2.00 over 8 pairs (95% interval +2.00 to +2.00) on the scale 1 to 10; 0.00" in data["sentence"]
-    assert "In a mean, labels count as: rough 1, fine 2, superb 3." in data["notes"]
+    assert "+2.00 over 8 pairs (no spread, so no interval) on the scale 1 to 10; 0.00" in data["sentence"]
+    assert "In a mean, rough = 1, fine = 2, superb = 3." in data["notes"]
     assert len(charts.change_plots(found)) == len(charts.version_histograms(found)) == 3
     assert works.as_texts(works.of_pairs(found))[1][2] == (
         "7.00 / 10 (4×1, 10×1); 0.50 / 1 (0.5×1); 3.00 / 3 (superb×1)"
@@ -71,3 +71,11 @@ def test_a_criterion_whose_scale_changed_is_left_out_and_named():
     found = to_data(compare(version("a"), version("a", rubric=rescaled, pace=90)))
     assert (found["quality"]["delta"], "pace" in found["quality"]["criteria"]) == (0, False)
     assert found["notes"][-1].endswith("with the same scale: pace.")
+
+
+def test_a_lone_criterion_has_no_overall_row_and_no_distribution():
+    rubric = Rubric.from_data({"quality": {"criteria": {"pace": "Pace?"}}})
+    found = compare(version("a", rubric=rubric), version("b", rubric=rubric, pace=5))
+    assert "Overall" not in markup.change_table(found)
+    table = works.as_html(works.of_pairs(found), works.plain_name)
+    assert (table.count('class="chip'), "×" in table) == (16, False)

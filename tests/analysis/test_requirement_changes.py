@@ -90,3 +90,11 @@ def test_inputs_that_got_no_text_are_counted_and_fail_the_check():
         False,
         True,
     )
+
+
+def test_with_no_quality_scores_the_answer_gives_the_passes():
+    found = compare(answered("a", ["no", "no", "no", "yes"]), answered("b", ["yes", "yes", "no", "no"]))
+    assert sentence(found).endswith(
+        "On the requirements, 1 of 4 pass in a and 2 of 4 pass in b. Turned to Yes: on_topic (2)."
+        " New requirement failures: on_topic (1)."
+    )

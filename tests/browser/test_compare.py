@@ -93,6 +93,7 @@ def test_a_first_prompt_for_an_imported_run_and_a_retry(tab, server_store, exper
     tab.open(f"compare?run={run.id}").click("Edit the prompt").sees("It can take these inputs: {{topic}}")
     tab.fill("The new prompt", "Write vividly about {{topic}}.").fill("Model that writes", "gateway:/judge")
     tab.click("Generate and compare").sees("is better than imported").sees("1 requirement undecided")
+    expect(tab.page.get_by_test_id("stSidebar")).to_contain_text("6 errors")
     expect(tab.button("Retry failed")).to_be_visible()
     provider.reset()
     tab.go("Present").click("Retry failed")
@@ -109,6 +110,7 @@ def test_the_same_works_under_each_rubric(tab, server_store, experiment):
         rubric = set_value(RUBRIC, ("quality", "scale"), f"ALWAYS {score}")
         api.judge(run.id, rubric=rubric, model="gateway:/judge")
     tab.open(f"compare?run={run.id}").click("Show this run's 3 evaluations side by side")
+    tab.sees("The same works under each judge")
     reference = tab.page.locator("table.versions tr").filter(has_text="◆ classic")
     expect(reference.locator("b")).to_have_text(["5.00", "3.00", "2.00"])
 

@@ -30,6 +30,8 @@ class Progress:
     def __init__(self) -> None:
         self.batch: Calls | None = None
         self.saved = self.to_save = self.read = 0
+        self.errors = 0
+        """The verdicts in error, over all the versions that have been judged so far."""
         self._bytes = (0, 0)
         self._cancelled = False
 

@@ -177,9 +177,9 @@ def judge_all(store: Store, assignments: Sequence[Assignment], progress: Progres
         if done := _reusable(store, each):
             run_ids.append(done.run.id)
         else:
-            run_ids.append(
-                evaluate(store, each.source, each.judge, repeats=each.repeats, progress=progress).run_id
-            )
+            made = evaluate(store, each.source, each.judge, repeats=each.repeats, progress=progress)
+            progress.errors += made.errors
+            run_ids.append(made.run_id)
     return run_ids
 
 

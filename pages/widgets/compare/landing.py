@@ -7,7 +7,7 @@ import streamlit as st
 from pages.widgets.compare import picking
 from pages.widgets.shared import jobs
 from pages.widgets.shared.notices import md
-from sanso.base.i18n import _
+from sanso.base.i18n import _, ngettext
 from sanso.base.progress import Progress
 from sanso.workflows.jobs import Job
 
@@ -18,6 +18,8 @@ Work = Callable[[Progress], tuple[Sequence[str], Sequence[str]]]
 def start(title: str, run_id: str, work: Work) -> None:
     def job(progress: Progress) -> jobs.Finished:
         evaluations, remarks = work(progress)
+        if progress.errors:
+            remarks = [*remarks, ngettext("{n} error", "{n} errors", progress.errors)]
         choices = {"run": run_id, "compare": ",".join(evaluations), "pair_on": pair_on}
         return jobs.Finished(" ".join(remarks), "pages/compare.py", choices, bool(remarks))
 

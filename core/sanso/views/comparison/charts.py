@@ -56,13 +56,14 @@ def _change_plot(comparison: Comparison, layer: Layer, scale: Scale, lines: list
     reach = min(max([scale.span / 8, *ends]), scale.span) * 1.08
     return figure(
         traces,
-        70 + len(rows) * (ROW_HEIGHT + 6),
+        90 + len(rows) * (ROW_HEIGHT + 6),
         showlegend=False,
         shapes=[{"type": "line", "x0": 0, "x1": 0, "yref": "paper", "y0": 0, "y1": 1, "line": _ZERO_LINE}],
         xaxis={
             "title": _("Change, with its 95% interval"),
             "range": [-reach, reach],
             "fixedrange": True,
+            "automargin": True,
             "tickformat": ".0%" if scale == YES_NO else "",
         },
         yaxis=_SIDE_AXIS

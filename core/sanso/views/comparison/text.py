@@ -1,5 +1,6 @@
 """A comparison's answer in plain words."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from sanso.base.i18n import _, ngettext
 from sanso.base.numbers import two_places
 from sanso.domain.rubric import Layer
 from sanso.domain.scale import YES_NO, Scale
+from sanso.views.shared import coverage
 
 
 class Row(NamedTuple):
@@ -24,15 +26,14 @@ class Row(NamedTuple):
 def rows_by_scale(comparison: Comparison, layer: Layer) -> dict[Scale, list[Row]]:
     """A label's share of the works is on `YES_NO`."""
     rubric = comparison.after.rubric
-    if layer == "quality":
-        return {
-            scale: [
-                Row("", _("Overall") + on_scale(comparison, scale), comparison.overall[scale]),
-                *(Row(name, rubric.label(name), comparison.criteria[name]) for name in names),
-            ]
-            for scale, names in comparison.quality_scales.items()
-        }
     rows: dict[Scale, list[Row]] = {}
+    if layer == "quality":
+        for scale, names in comparison.quality_scales.items():
+            rows[scale] = [Row(name, rubric.label(name), comparison.criteria[name]) for name in names]
+            if len(comparison.criteria) > 1:
+                overall = Row("", _("Overall") + on_scale(comparison, scale), comparison.overall[scale])
+                rows[scale].insert(0, overall)
+        return rows
     for (name, label), change in comparison.diagnostics.items():
         scale, suffix = (rubric.scales[name], "") if label is None else (YES_NO, f": {label}")
         rows.setdefault(scale, []).append(Row(name + suffix, rubric.label(name) + suffix, change))
@@ -53,7 +54,7 @@ def signed(number: float | None, scale: Scale | None = None) -> str:
 
 
 def range_text(change: Interval, scale: Scale | None = None) -> str:
-    if change.low is None:
+    if not change.spread:  # an interval of no width would claim a certainty that no sample gives
         return "–"
     return _("{low} to {high}", low=signed(change.low, scale), high=signed(change.high, scale))
 
@@ -131,7 +132,10 @@ def _rejudged(comparison: Comparison) -> list[str]:
 def _quality(comparison: Comparison) -> list[str]:
     change = comparison.quality
     if not change.n:
-        return [_("It is unclear which is better: there are no quality scores to compare.")]
+        return [
+            _("It is unclear which is better: there are no quality scores to compare."),
+            _passes(comparison),
+        ]
     before, after = comparison.names
     answers: dict[ComparisonVerdict, str] = {
         "better": _("{after} is better than {before}: quality changed by {figures}."),
@@ -148,12 +152,27 @@ def _quality(comparison: Comparison) -> list[str]:
     return [*parts, _what_it_would_take(comparison)]
 
 
+def _passes(comparison: Comparison) -> str:
+    """All that there is to go by without quality scores. An undecided work would read as a failure."""
+    if comparison.requirements.undecided or not comparison.requirements.any_checked:
+        return ""
+    old, new = (coverage.passes(s.results.work_outcomes[s.results.counted]) for s in comparison.sides)
+    before, after = comparison.names
+    said = _("On the requirements, {old} in {before} and {new} in {after}.")
+    parts = [said.format(old=old, new=new, before=before, after=after)]
+    if mended := Counter(flip.criterion for flip in comparison.requirements.flips if not flip.broke):
+        parts.append(_("Turned to Yes: {names}.", names=_counted(comparison, mended)))
+    return " ".join(parts)
+
+
 def _figures(comparison: Comparison) -> str:
     texts = []
     for scale, change in comparison.overall.items():
         text = _("{delta} over {count}", delta=signed(change.delta), count=count_text(change))
-        if change.low is not None:
+        if change.spread:
             text = _("{figures} (95% interval {range})", figures=text, range=range_text(change))
+        elif change.n > 1:
+            text = _("{figures} (no spread, so no interval)", figures=text)
         if change.n:
             texts.append(text + on_scale(comparison, scale))
     return _("; ").join(texts)

@@ -14,7 +14,7 @@ from sanso.domain.results import Results
 from sanso.domain.scale import Scale
 from sanso.domain.works import Work
 from sanso.views.scores.markdown import markdown_list, markdown_table
-from sanso.views.scores.markup import distribution_bar, out_of
+from sanso.views.scores.markup import distribution_bar, out_of, score_chip
 from sanso.views.shared import coverage
 from sanso.views.shared.elements import badge, join, muted, table, tag
 
@@ -108,7 +108,9 @@ def as_markdown(found: WorksTable) -> str:
 
 def _cell(results: Results, works: Sequence[Work]) -> Markup:
     means = [
-        tag(
+        tag("div", score_chip("quality", scale, scores.item()), muted(out_of(scale)))
+        if len(scores) == 1  # one score has no distribution
+        else tag(
             "div",
             tag("span", tag("b", layers.mean_text(row)), muted(out_of(scale)), css="figure"),
             distribution_bar("quality", scale, scores),

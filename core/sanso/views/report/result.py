@@ -46,7 +46,7 @@ def _compared(comparison: Comparison) -> Markup:
     change, ruler = comparison.quality, None
     if change.before is not None and change.after is not None:  # a refused comparison has neither
         ruler = _ruler(comparison.scale, change.after, change.before, change.after, earlier=change.before)
-    if change.low is not None:
+    if change.spread:
         notes.append(_("The 95% interval is the range in which the true change plausibly lies."))
     return join([
         tag("h1", words.title(comparison), css=f"verdict {comparison.verdict}"),
