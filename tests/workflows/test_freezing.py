@@ -1,10 +1,12 @@
 """Freezing a judge and comparing with it, through the CLI."""
 
 import pytest
+from mlflow.entities import Expectation
 
 from sanso import api
 from sanso.cli import main
 from sanso.domain.rubric import to_yaml
+from sanso.domain.rubric.edits import set_value
 from sanso.domain.works import Work
 from sanso.store import registry
 from sanso.store.frozen import load_frozen
@@ -142,6 +144,22 @@ def test_a_retry_asks_only_for_the_undecided_requirement(store, cli, provider):
         {"on_topic": 6},
     )
     assert [call.criterion for call in provider.take()] == ["on_topic"] * 6
+
+
+def test_a_retry_shows_the_judge_nothing_that_was_found_since(store, provider):
+    right = {"text": "Is it right?", "when": {"input": "expected_response"}}
+    rubric = set_value(RUBRIC, ("requirement", "criteria", "right"), right)
+    runs = [version_run(store, "e", 2, name=name) for name in "ab"]
+    works = open_source(store, runs[1]).works
+    store.tracing.log_assessment(works[0].key, Expectation("expected_response", "Known all along."))
+    provider.script = lambda call: "???" if call.criterion in ("on_topic", "right") else None
+    old, new = (api.judge(run.id, rubric=rubric, model="openai:/j").run_id for run in runs)
+    store.tracing.log_assessment(works[1].key, Expectation("expected_response", "Found since."))
+    provider.reset()
+    api.compare(old, new, retry=True)
+    calls = provider.take()
+    assert sorted(call.criterion for call in calls) == ["on_topic"] * 4 + ["right"]
+    assert not any("Found since." in call.prompt for call in calls)
 
 
 @pytest.mark.parametrize("field", ["arm", "role"])

@@ -151,9 +151,19 @@ def with_works(source: Source, change: Callable[[Work], Work]) -> Source:
 
 
 def as_judged_in(source: Source, evaluation: Evaluation) -> Source:
-    """With the context values that an evaluation's judge was given."""
-    given = {work.key: context_of(work, evaluation.rubric) for work in evaluation.works}
-    return with_context(source, lambda work: given.get(work.key, {}))
+    """With the context that an evaluation's judge was given, and no evidence or expectation found since."""
+
+    def as_judged(work: Work) -> Work:
+        if (copy := evaluation.results.by_key.get(work.key)) is None:
+            return work
+        had = {*work.as_requested().inputs, *copy.inputs}
+        return replace(
+            work,
+            inputs={name: value for name, value in work.inputs.items() if name in had},
+            corrections={**work.corrections, **context_of(copy, evaluation.rubric)},
+        )
+
+    return with_works(source, as_judged)
 
 
 def estimates_for(store: Store, assignments: Sequence[Assignment]) -> list[tuple[Estimate, Provider]]:
