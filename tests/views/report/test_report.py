@@ -8,7 +8,7 @@ import pytest
 from sanso import api
 from sanso.base import i18n
 from sanso.domain.rubric import Rubric, preset
-from sanso.domain.scale import ONE_TO_FIVE
+from sanso.domain.scale import ONE_TO_FIVE, Range
 from sanso.domain.verdicts import Verdict, to_frame
 from sanso.domain.works import Work
 from sanso.store import registry
@@ -219,6 +219,11 @@ def test_the_size_does_not_grow_with_the_works(store):
 )
 def test_what_a_3_means_is_read_from_the_rubric(rubric, three):
     assert meanings.by_score(rubric.quality.scale, ONE_TO_FIVE).get(3) == three
+
+
+@pytest.mark.parametrize("lowest", [0, 1])
+def test_wording_for_a_shorter_scale_gives_no_meanings(lowest):
+    assert meanings.by_score(preset("rag-en").quality.scale, Range(lowest, 10)) == {}
 
 
 def test_the_command_writes_in_the_chosen_language_in_read_only_mode(store, cli, tmp_path, monkeypatch):

@@ -21,7 +21,8 @@ def by_score(wording: str, scale: Scale) -> dict[float, str]:
     for raw, meaning in _LINE.findall(wording):
         if (value := scale.read(raw)) is not None:
             found.setdefault(scale.score(value), meaning.strip())
-    return found
+    # Wording for 1 to 5 on a scale to 10 would pass the top score's meaning off as the middle's.
+    return {} if len(found) > 2 and max(found) <= scale.low + scale.span / 2 else found
 
 
 def middle(meanings: dict[float, str], scale: Scale) -> float | None:
