@@ -42,9 +42,9 @@ def test_the_loop_on_the_oldest_server(oldest, provider, tmp_path):
     with RagApp(oldest, "agent") as app:
         app.turn("s", "Can I return it?", "You can.")
         disliked = app.turn("s", "How?", "Somehow.")
+        dataset = oldest.client.create_dataset("golden", app.experiment_id)
+        dataset.merge_records([{"inputs": {"question": "How?"}, "expectations": {"answer": "At the pier."}}])
     oldest.tracing.log_assessment(disliked, Feedback("thumb", False, source=AssessmentSource("HUMAN", "ann")))
-    dataset = oldest.client.create_dataset("golden", app.experiment_id)
-    dataset.merge_records([{"inputs": {"question": "How?"}, "expectations": {"answer": "At the pier."}}])
 
     run = sanso.select("agent", name="disliked", feedback=["thumb=false"])
     provider.script = lambda call: call.answer(4)
@@ -52,7 +52,7 @@ def test_the_loop_on_the_oldest_server(oldest, provider, tmp_path):
     (call,) = provider.take()
     assert all(seen in call.prompt for seen in ("Somehow.", "You can.", POLICY, "At the pier."))
     assert sanso.scores(first.run_id)["value"].tolist() == [4]
-    assert count_traces(oldest, get_run(oldest, first.run_id)) == 1
+    assert [count_traces(oldest, each) for each in (run, get_run(oldest, first.run_id))] == [1, 1]
 
     (tmp_path / "works.csv").write_text("work_id,question,text\na,When?,At nine.\nb,Where?,Pier 4.\n")
     (tmp_path / "ratings.csv").write_text("work_id,criterion,rater,score\na,clear,ann,4\nb,clear,ann,2\n")

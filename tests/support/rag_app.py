@@ -1,5 +1,7 @@
 """A multi-turn agent that searches and uses a tool, traced by the real MLflow."""
 
+import os
+
 import mlflow
 from mlflow.entities import Document
 from mlflow.entities.trace_location import MlflowExperimentLocation
@@ -17,13 +19,15 @@ class RagApp:
         self.run_id = None
 
     def __enter__(self):
-        self._uri = mlflow.get_tracking_uri() if mlflow.is_tracking_uri_set() else None
+        self._variable = os.getenv("MLFLOW_TRACKING_URI")
         mlflow.set_tracking_uri(self.store.uri)
         return self
 
     def __exit__(self, *_error):
         mlflow.flush_trace_async_logging()
-        mlflow.set_tracking_uri(self._uri)
+        mlflow.set_tracking_uri(None)  # which removes the variable too
+        if self._variable:
+            os.environ["MLFLOW_TRACKING_URI"] = self._variable
 
     def start_run(self, name="agent"):
         self.run_id = self.store.client.create_run(self.experiment_id, run_name=name).info.run_id

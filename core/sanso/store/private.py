@@ -119,10 +119,10 @@ def trace_infos(store: "Store", trace_ids: Sequence[str]) -> list[Any]:
     return list(store.tracing.store.batch_get_trace_infos(trace_ids))
 
 
-def count_traces(store: "Store", experiment_id: str, wanted: str) -> int:
-    """No other call counts a run's linked traces as well as its own."""
-    found = store.tracing.calculate_trace_filter_correlation([experiment_id], wanted, wanted)
-    return int(found.filter1_count)
+def count_traces(store: "Store", experiment_id: str, first: str, second: str) -> tuple[int, int]:
+    """For each of two filters. No other call counts a run's linked traces as well as its own."""
+    found = store.tracing.calculate_trace_filter_correlation([experiment_id], first, second)
+    return found.filter1_count, found.filter2_count
 
 
 def dataset_records(store: "Store", dataset_id: str) -> list[Any]:

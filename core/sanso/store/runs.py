@@ -2,10 +2,12 @@
 
 import json
 import re
+import threading
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from cachetools import TTLCache, cached
 from mlflow.entities import RunTag
 from mlflow.exceptions import MlflowException
 
@@ -17,6 +19,7 @@ from sanso.domain.runs import Notes, Run
 from sanso.store import private
 from sanso.store.connection import NotFound, Store, pages, reads, writes
 from sanso.store.notes import EVALUATION_TAGS, note_tags, read_notes
+from sanso.store.records import reader
 
 PROMPTS_TAG = "mlflow.linkedPrompts"
 
@@ -119,7 +122,22 @@ def run_id_in(text: str) -> str | None:
 @reads
 def count_traces(store: Store, run: Run) -> int:
     """As many as it has now. `Run.size` also counts those that have since been deleted."""
-    return private.count_traces(store, run.experiment_id, f"attribute.run_id = '{run.id}'")
+    filters = (f"attribute.run_id = '{run_id}'" for run_id in (run.id, "none"))
+    count, in_no_run = private.count_traces(store, run.experiment_id, *filters)
+    if not in_no_run:
+        return count
+    # Older servers ignore a run in this filter, and count the whole experiment.
+    return _count_finished(store, run, in_no_run) if run.status == "FINISHED" else _count_listed(store, run)
+
+
+def _count_listed(store: Store, run: Run) -> int:
+    return sum(map(len, reader(store).in_run(run)))
+
+
+@cached(TTLCache(256, ttl=60), key=lambda store, run, total: (store, run.id, total), lock=threading.Lock())
+def _count_finished(store: Store, run: Run, _in_experiment: int) -> int:
+    """Pages ask at each click, so it is listed again only when the experiment's total has changed."""
+    return _count_listed(store, run)
 
 
 def _from_mlflow(run: Any) -> Run:
