@@ -4,6 +4,7 @@ import pytest
 
 from sanso.domain.verdicts import Verdict
 from sanso.domain.works import Work, strip_ruby
+from sanso.views.rating.markup import to_rate
 from sanso.views.scores.reading import in_conversation, prose, reasons
 
 
@@ -43,3 +44,13 @@ def test_a_quote_from_the_evidence_is_marked_there():
     verdict = Verdict("w", "quality", "c", 0, "ok", 3, evidence=("daily", "weekly"))
     said = reasons([verdict], work.text, inputs=inputs)
     assert (said.count("from retrieved"), said.count("not in the text")) == (1, 1)
+
+
+def test_a_rater_reads_the_question_above_the_reply_and_no_hidden_input():
+    inputs = {"question": "When?", "retrieved": "Ferries sail. " * 99, "model": "writer-1", "tier": "gold"}
+    work = Work("w", "At nine.", inputs, kinds={"retrieved": "evidence"})
+    shown = to_rate(work, {name: inputs[name] for name in ("question", "retrieved", "tier")})
+    unfolded = re.sub("<details(?![^>]*open).*?</details>", "", shown)
+    assert [text in unfolded for text in ("When?", "gold", "Ferries")] == [True, True, False]
+    assert [text in shown for text in ("Ferries", "writer-1")] == [True, False]
+    assert "When?" not in to_rate(work, {})

@@ -15,7 +15,6 @@ from sanso.domain.ratings import rating_order, rationale_of
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work, counted
 from sanso.views.rating import markup as rating
-from sanso.views.scores import reading
 from sanso.workflows.annotations import Annotations
 from sanso.workflows.rating import shown_to_raters, still_lacking, unrated
 from sanso.workflows.works import Source
@@ -153,7 +152,7 @@ def draw(session: RatingSession) -> None:
     # A key for each work, so that each opens at its top.
     with left.container(key=f"pane-text-{work.key}", height=740, border=False):
         shown = shown_to_raters(session.source, session.evaluation, session.rubric, work)
-        view.html(rating.inputs(shown) + reading.prose(work.text), "rate-text")
+        view.html(rating.to_rate(work, shown), "rate-text")
     with right.container(
         key=f"pane-sheet-{work.key}-{session.revealed}", height=740, border=False, gap="small"
     ):

@@ -4,8 +4,10 @@ import streamlit as st
 from markupsafe import Markup
 
 from pages.widgets.shared import actions, controls, data, state, view
+from sanso.base import settings
 from sanso.base.i18n import _, ngettext
 from sanso.domain.runs import Run
+from sanso.views.runs.markup import number
 from sanso.views.shared.elements import badge, join, muted, pick, table, table_row
 from sanso.workflows.browsing import get_run, run_id_in
 
@@ -35,13 +37,16 @@ def draw() -> None:
     )
     actions.watch(key, query, _open_if_pasted)
     if experiment is None:
-        st.info(_("This MLflow has no experiments yet. Import some works to begin."))
+        _nothing(_("This MLflow has no experiments yet."), _("Import some works to begin."))
         return
     words = query.casefold().split()
     runs = data.sources_in(experiment)
     found = [run for run in runs if all(word in _searchable(run, len(runs)) for word in words)]
     if not found:
-        st.info(_("No run here matches. Try another experiment, select its traces, or import some works."))
+        _nothing(
+            _("No run here matches. Try another experiment."),
+            _("You can also select its traces, or import works."),
+        )
         return
     place = st.container()
     rows = [
@@ -50,6 +55,10 @@ def draw() -> None:
     with place:
         header = [_("Run"), _("Date"), _("Works"), _("Prompt version"), _("Judged")]
         view.html(table(header, rows, "listing"), "runs", lambda choice: state.choose_run(choice["run"]))
+
+
+def _nothing(found: str, if_writable: str) -> None:
+    st.info(found if settings.read_only() else f"{found} {if_writable}")
 
 
 def _open_if_pasted(text: str) -> None:
@@ -66,7 +75,7 @@ def _searchable(run: Run, among: int) -> str:
 
 
 def _row(run: Run, current: bool) -> Markup:
-    evaluations = data.evaluations_of(run)
+    evaluations, count = data.evaluations_of(run), data.trace_count(run)
     judged = (
         ngettext("{n} evaluation", "{n} evaluations", len(evaluations))
         if evaluations
@@ -81,7 +90,7 @@ def _row(run: Run, current: bool) -> Markup:
     cells = [
         name,
         view.local_time(run.started),
-        f"{data.trace_count(run):,}",
+        number(count, ngettext("{n} work", "{n} works", count)),
         ", ".join(data.prompts_of(run)),
         judged,
     ]

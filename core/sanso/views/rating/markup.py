@@ -1,6 +1,7 @@
 """The forms in which a person scores a work, and audits the judge's reasons."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from markupsafe import Markup, escape
 
@@ -10,16 +11,24 @@ from sanso.domain.ratings import Rating, findings, rationale_of, wording_of
 from sanso.domain.results import Results
 from sanso.domain.rubric import LAYERS, Rubric, layer_title
 from sanso.domain.scale import YES_NO, Labels, Scale
-from sanso.domain.works import Work
+from sanso.domain.works import Work, as_text
 from sanso.judging.plan import skip_reason
 from sanso.views.scores.markup import chip, score_chip
-from sanso.views.scores.reading import fields, reasons
+from sanso.views.scores.reading import fields, in_conversation, placed_inputs, reasons
 from sanso.views.shared.elements import badge, muted, tag
 
 _MOST_BUTTONS = 11
 
 
-def inputs(values: Mapping[str, str]) -> Markup:
+def to_rate(work: Work, shown: Mapping[str, str]) -> Markup:
+    """The text with these inputs alone. A question stands above its reply, however long the evidence is."""
+    given = {name: value for name, value in work.inputs.items() if shown.get(name) == as_text(value)}
+    work = replace(work, inputs=given)
+    others = {name: value for name, value in shown.items() if name not in placed_inputs(work)}
+    return _inputs(others) + in_conversation(work)
+
+
+def _inputs(values: Mapping[str, str]) -> Markup:
     """Open unless they would push the text off the screen."""
     shown = {name: value for name, value in values.items() if value}
     short = sum(len(value) + 60 for value in shown.values()) < 400

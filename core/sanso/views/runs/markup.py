@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from sanso.base.i18n import _
+from sanso.base.i18n import _, ngettext
 from sanso.domain.judge import context_of
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work, clipped, count_characters
@@ -19,7 +19,7 @@ def works_table(works: Sequence[Work], rubric: Rubric, with_feedback: bool) -> M
     rows = [
         [
             work_name(work),
-            f"{count_characters(work.text):,}",
+            _length(work),
             *(_context_cell(work, name, value) for name, value in context_of(work, rubric).items()),
             *([_feedback_cell(work)] if with_feedback else []),
             muted(clipped(work.text, _CELL)),
@@ -27,6 +27,16 @@ def works_table(works: Sequence[Work], rubric: Rubric, with_feedback: bool) -> M
         for work in works
     ]
     return table(header, rows, "listing")
+
+
+def number(count: int, with_unit: str) -> Markup:
+    """A phone shows no header, so there a number comes with its unit."""
+    return tag("span", tag("span", f"{count:,}"), css="number", data_with_unit=with_unit)
+
+
+def _length(work: Work) -> Markup:
+    count = count_characters(work.text)
+    return number(count, ngettext("{n} character", "{n} characters", count))
 
 
 def _context_cell(work: Work, name: str, value: str) -> object:

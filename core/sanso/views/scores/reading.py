@@ -53,9 +53,13 @@ def in_conversation(work: Work, quotes: Sequence[str] = ()) -> Markup:
     return text + join(blocks)
 
 
+def placed_inputs(work: Work) -> set[str]:
+    """Those that `in_conversation` shows."""
+    return {*_conversation(work), *_evidence(work)}
+
+
 def other_inputs(work: Work, quotes: Sequence[str] = ()) -> Markup:
-    """Those that `in_conversation` does not show."""
-    shown = {*_conversation(work), *_evidence(work)}
+    shown = placed_inputs(work)
     others = {name: value for name, value in work.inputs.items() if name not in shown}
     return fields(others, quotes) if others else Markup()
 
