@@ -76,7 +76,7 @@ def test_a_yes_no_rubric_shows_its_verdicts_and_a_criterion_chooses_its_inputs(t
     provider.take()
     tab.click("Settings").page.get_by_text("Its judge sees inputs of its own").click()
     tab.settle().select("Inputs that its judge sees", "order").field("Label").click()
-    tab.click("Apply").sees("Inputs: order").sees("0 turned to Yes")
+    tab.click("Apply").sees("Inputs: order").sees("none of 1 moved")
     assert [("A17" in call.prompt, "My money?" in call.prompt) for call in provider.take()] == [(True, False)]
 
 
@@ -85,8 +85,8 @@ def test_a_click_counts_before_the_page_has_all_of_its_scripts(tab, experiment):
     tab.page.route("**/BidiComponent.*.js", lambda route: held.append(route))
     tab.page.goto(f"{tab.url}/tune?run={import_run(experiment, 1).id}")
     tab.button("Remove").click()
-    tab.sees("Removed Narrative coherence")
+    tab.sees("Last preview")
     [script] = held
     script.continue_()
-    tab.settle().click("Undo")
+    tab.sees("Removed Narrative coherence").settle().click("Undo")
     expect(tab.field(COHERENCE)).to_be_visible()

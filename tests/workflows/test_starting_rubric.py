@@ -3,10 +3,10 @@
 import pytest
 
 from sanso import api
-from sanso.domain.rubric import from_yaml
+from sanso.domain.rubric import Rubric, from_yaml
 from sanso.domain.works import Work
 from sanso.store.runs import list_runs
-from sanso.workflows.drafting import Draft
+from sanso.workflows.drafting import Draft, misfits
 from sanso.workflows.starting_rubric import starting_rubric
 from sanso.workflows.works import open_source
 from tests.support.works import import_run
@@ -42,3 +42,10 @@ def test_the_runs_own_judge_comes_before_the_experiments(store):
 
     Draft("key", lambda: start_of(store, one)).edit(lambda _latest: rubric("edited"))
     assert Draft("key", lambda: start_of(store, two)).start() == (rubric("first"), "run", "of one")
+
+
+@pytest.mark.parametrize(("scale", "flagged"), [("5 is outstanding.", ["ten"]), ("Be strict.", [])])
+def test_a_criterion_that_is_told_two_scales_is_flagged(scale, flagged):
+    criteria = {"five": "Clear?", "ten": {"text": "Kind?", "values": {"from": 1, "to": 10}}}
+    rubric = Rubric.from_data({"quality": {"scale": scale, "criteria": criteria}})
+    assert list(misfits(rubric, [])) == flagged

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sanso.base.i18n import _
 from sanso.domain.judge import Judge
 from sanso.domain.prompts import Version
-from sanso.domain.rubric import Rubric, edits, from_yaml
+from sanso.domain.rubric import Rubric, edits, from_yaml, scale_of
 from sanso.domain.rubric.diff import describe_condition
 from sanso.domain.works import Work, as_text, counted, input_fields, name_among
 from sanso.files.text import decode
@@ -49,7 +49,7 @@ def values_of_input(rubric: Rubric, works: Sequence[Work], name: str) -> list[st
 
 
 def misfits(rubric: Rubric, works: Sequence[Work]) -> defaultdict[str, list[str]]:
-    """Sentences on each criterion that asks for what these works do not have."""
+    """Sentences on each criterion that asks for what these works do not have, or is told two scales."""
     found, works = defaultdict(list), counted(works)
     choosy = {name: each for name, each in rubric.criteria.items() if each.when or each.inputs}
     fields = [*rubric.context, *input_fields(works)] if choosy else []
@@ -60,4 +60,9 @@ def misfits(rubric: Rubric, works: Sequence[Work]) -> defaultdict[str, list[str]
         for wanted in criterion.inputs or ():
             if name_among(fields, wanted) not in fields:
                 found[name].append(_("None of these works has the input {name}.", name=wanted))
+    for name in rubric.criteria:
+        section = rubric.section(layer := rubric.layers[name])
+        names_numbers = any(map(str.isdigit, section.scale + section.anchors))
+        if names_numbers and rubric.scales[name] != scale_of(layer, section.values):
+            found[name].append(_("Its layer's scale or anchors name other values, and its judge reads them."))
     return found

@@ -9,7 +9,7 @@ import streamlit as st
 
 from pages.widgets.shared import notices, state
 from pages.widgets.shared.loading import Reads
-from sanso.base import i18n
+from sanso.base import i18n, settings
 from sanso.base.i18n import _
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.runs import Run
@@ -105,7 +105,10 @@ def current_run() -> Run | None:
 def require_run() -> Run:
     if run := current_run():
         return run
-    st.info(_("Pick a run, or import some works, on the Runs page."))
+    if settings.read_only():
+        st.info(_("Pick a run on the Runs page."))
+    else:
+        st.info(_("Pick a run, or import some works, on the Runs page."))
     st.page_link("pages/runs.py", label=_("Go to Runs"), icon=":material/arrow_forward:")
     raise NothingToShow
 

@@ -29,7 +29,7 @@ def export_button(evaluation: Evaluation) -> None:
             return
         _downloads(_("Scores"), "scores", tables.scores_for_export(evaluation))
         with st.container(horizontal=True, vertical_alignment="center", width=320):
-            st.markdown(f"**{_('Table of works')}**", width="stretch")
+            st.markdown("**" + _("Table of works") + "**", width="stretch")
             st.download_button("Markdown", score_markdown(evaluation), "scores.md", on_click="ignore")
         annotations = annotation_cache.of(data.source(data.require_run()))
         if annotations.ratings:

@@ -29,6 +29,8 @@ def ask(layer: Layer, current: Any, usual: Scale) -> Any:
     kind = st.segmented_control(
         _("Values"), list(kinds), default=was, format_func=kinds.__getitem__, required=True
     )
+    if (kind, was) != ("usual", "usual"):
+        st.caption(_("The texts stay as they are. Reword any that name the old values."))
     if kind == "labels":
         label = _("One on each line, from worst to best") if layer == "quality" else _("One on each line")
         lines = st.text_area(label, "\n".join(current) if was == "labels" else "")
@@ -49,5 +51,4 @@ def _of_layer(tune: TuneState, layer: Layer) -> None:
         controls.close_dialog()
 
     chosen = ask(layer, edits.value_at(tune.rubric, (layer, "values")), ONE_TO_FIVE)
-    st.caption(_("The texts stay as they are. Reword any that name the old values."))
     actions.submit(_("Apply"), apply, on=layer)

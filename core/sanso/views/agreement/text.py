@@ -71,9 +71,9 @@ def caveats(figures: Mapping[str, Any], label: Callable[[str], str]) -> list[str
         for sentence in left_out(label(name), row.get("undecided", 0), row.get("ties", 0))
     ]
     if few := [label(name) for name, row in criteria.items() if 0 < row["n"] < FEWEST_FOR_INTERVAL]:
-        names = _(", ").join(few)
+        names = _("any criterion") if len(few) == len(criteria) > 1 else _(", ").join(few)
         sentences.append(
-            _("Too few works to tell: {names}. Rate at least {n}.", names=names, n=FEWEST_FOR_INTERVAL)
+            _("Too few rated works to tell for {names}: it takes {n}.", names=names, n=FEWEST_FOR_INTERVAL)
         )
     if reworded := [label(name) for name, row in criteria.items() if row["reworded"]]:
         sentences.append(reworded_text(reworded))

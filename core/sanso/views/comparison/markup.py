@@ -21,7 +21,7 @@ from sanso.views.comparison.notes import notes
 from sanso.views.scores.markup import chip
 from sanso.views.scores.reading import prose, reasons
 from sanso.views.shared import coverage
-from sanso.views.shared.elements import badge, join, muted, pick, table, tag
+from sanso.views.shared.elements import badge, breakable, join, muted, pick, table, tag
 from sanso.views.tuning.markup import change_list, text_diff
 
 
@@ -80,7 +80,11 @@ def change_table(comparison: Comparison, layer: Layer = "quality") -> Markup:
         return word if change.direction else muted(word)
 
     cells = (
-        [row.label if row.name else tag("b", row.label), *_figures(row.change, scale), said(row.change)]
+        [
+            breakable(row.label) if row.name else tag("b", row.label),
+            *_figures(row.change, scale),
+            said(row.change),
+        ]
         for scale, rows in words.rows_by_scale(comparison, layer).items()
         for row in rows
     )

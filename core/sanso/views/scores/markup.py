@@ -15,7 +15,7 @@ from sanso.domain.scale import Labels, Scale
 from sanso.domain.verdicts import Verdict, score_of
 from sanso.domain.works import Work
 from sanso.views.shared import coverage, palette
-from sanso.views.shared.elements import join, muted, pick, table, tag, work_name
+from sanso.views.shared.elements import breakable, join, muted, pick, table, tag, work_name
 
 
 def score_chip(layer: Layer, scale: Scale, score: float, *notes: str | None) -> Markup:
@@ -138,7 +138,7 @@ def criterion_rows(results: Results, labels: Mapping[str, object]) -> Markup:
     rows = (
         tag(
             "div",
-            tag("div", label, css="label"),
+            tag("div", breakable(label), css="label"),
             criterion_bar(results, name),
             criterion_figure(results, name),
             css="row",
