@@ -111,9 +111,11 @@ def test_a_reply_that_could_not_be_checked_is_not_kept(provider):
     [
         ("openai/o4-mini", "1,2;" * 70_000, 200_000),
         ("openai/o4-mini", "word " * 70_000, None),
+        ("openai/o4-mini", "слово " * 70_000, None),
+        ("openai/o4-mini", "123456" * 70_000, None),
         ("openai/unlisted", "1,2;" * 70_000, None),
     ],
-    ids=["digits", "prose of the same length", "unlisted"],
+    ids=["digits", "prose of the same length", "Russian", "long numbers", "unlisted"],
 )
 def test_a_listed_window_tells_before_any_call(name, text, window):
     model = SimpleNamespace(model="gateway:/judge", identity=ModelIdentity(name))
