@@ -1,13 +1,15 @@
 """Generating with an edited prompt."""
 
 import asyncio
+import json
 
 import pytest
 
 from sanso import api
 from sanso.store import registry
-from sanso.store.runs import get_run
+from sanso.store.runs import ensure_experiment, get_run
 from sanso.store.traces import read_works
+from sanso.store.writer import write_works
 from tests.support.provider import completion, refusal
 from tests.support.versions import RUBRIC, version_run, writer
 
@@ -161,3 +163,14 @@ def test_a_system_prompt_stands_before_each_conversation(store, provider):
         [{"role": "system", "content": "Be vivid."}, *asked]
     ]
     assert works_in(store, done.runs[1])[0].inputs["system_prompt"] == "Be vivid."
+
+
+def test_an_added_rows_expected_answer_reaches_neither_writer_nor_judge(store, provider, tmp_path):
+    works = [api.Work("1", "No.", {"topic": "fog", "answer": "SECRET"}, kinds={"answer": "expectation"})]
+    prompt = registry.save_version(store, "plain", "Be brief.")
+    run = write_works(store, ensure_experiment(store, "e"), "old", works, [str(prompt)])
+    (tmp_path / "more.csv").write_text("topic,answer\nrain,SECRET\n")
+    provider.script = writer
+    done = api.generate(run.id, template="Be vivid.", model="openai:/pen", add=tmp_path / "more.csv")
+    assert api.judge(done.runs[1], rubric=RUBRIC, model="openai:/j").works == 2
+    assert [call.prompt for call in provider.calls if "SECRET" in json.dumps(call.body)] == []

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sanso.domain.works import Work, as_text, default_inputs
+from sanso.domain.works import Work, as_text, default_inputs, loose
 from sanso.files.tables import read_table
 from sanso.files.uploads import upload_as_file
 from sanso.store import shapes
@@ -38,6 +38,10 @@ def new_briefs(baseline: Baseline, rows: Sequence[Mapping[str, Any]]) -> list[Wo
         return tuple(as_text(inputs.get(name)).strip() for name in fields)
 
     seen, ids = {key(work.inputs) for work in baseline.briefs}, {work.id for work in baseline.briefs}
+    # An expected answer in a new row must stay as hidden as those of the run.
+    hidden = {
+        loose(n): kind for work in baseline.briefs for n, kind in work.kinds.items() if kind != "evidence"
+    }
     briefs = []
     for row in rows:
         inputs = shapes.inputs_of(dict(row))
@@ -45,7 +49,8 @@ def new_briefs(baseline: Baseline, rows: Sequence[Mapping[str, Any]]) -> list[Wo
             continue
         work_id = as_text(inputs.pop("work_id", "")).strip()[:250]
         title = as_text(inputs.get("title") if "title" in fields else inputs.pop("title", "")).strip()[:250]
-        briefs.append(Work("" if work_id in ids else work_id, "", inputs, title))
+        kinds = {name: hidden[loose(name)] for name in inputs if loose(name) in hidden}
+        briefs.append(Work("" if work_id in ids else work_id, "", inputs, title, kinds=kinds))
         seen.add(key(inputs))
         ids.add(work_id)
     return briefs
