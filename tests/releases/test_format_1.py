@@ -45,6 +45,7 @@ def test_it_opens_whole(home):
         ("r1", "characterization", 2, ""),
         ("r1", "characterization", 5, "a note"),
     ]
+    assert {rating.ends for rating in annotations.ratings} == {(1, 5)}
     assert [audit.finding for audit in annotations.audits] == ["sound"]
     assert [(expected.kind, expected.score) for expected in annotations.expectations] == [("at_least", 3)]
 

@@ -223,3 +223,14 @@ def test_ratings_are_added_to_a_users_own_trace_without_sending_it_again(store, 
     monkeypatch.setattr(store.tracing, "start_trace", None)
     api.import_ratings(file(HEADER + "w0,a,clear,1,\nw0,b,clear,2,\n"), run=run.id)
     assert list(api.ratings(run.id)["score"]) == [1, 2]
+
+
+def test_a_rating_counts_only_on_the_range_that_it_was_given_on(store, run, file):
+    wide = edits.set_value(RUBRIC, ("quality", "values"), {"from": 1, "to": 10})
+    annotations = annotations_of(store, run)
+    annotations.rate(annotations.works[0], "Ann", RUBRIC, {"clear": (5, "")})
+    api.import_ratings(file(HEADER + "w1,Bo,clear,5,\n"), run=run.id, rubric=wide)
+    annotations = annotations_of(store, run)
+    for rubric, rated in zip((RUBRIC, wide), annotations.works, strict=False):
+        placed = annotations.placed(rubric)
+        assert (placed.works, placed.unused) == ({rated.key}, {"clear": 1})

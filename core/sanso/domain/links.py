@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sanso.base.i18n import _
-from sanso.domain.ratings import Rating, criterion_named, criterion_rated
+from sanso.domain.ratings import Rating, criterion_named, criterion_rated, ends_of
 from sanso.domain.rubric import Layer, Rubric
 from sanso.domain.scale import YES_NO, Scale, Value
 from sanso.domain.works import loose
@@ -99,6 +99,8 @@ def place(ratings: Collection[Rating], rubric: Rubric, links: Mapping[str, str] 
         value = target.scale.read(rating.value, fractional=True) if target else None
         if target and target.scale == YES_NO and rating.criterion in thumbs:
             value = thumb(rating.value)
+        elif target and rating.ends not in ((), ends_of(target.scale)):
+            value = None
         if target is None or value is None:
             unused[rating.criterion] += 1
         else:

@@ -9,7 +9,7 @@ from sanso.base.i18n import _
 from sanso.domain.rubric import Rubric, scale_of
 from sanso.domain.rubric.edits import set_value
 from sanso.domain.rubric.model import took_a_used_name
-from sanso.domain.scale import Value
+from sanso.domain.scale import Range, Scale, Value
 from sanso.domain.verdicts import Verdict
 from sanso.domain.works import Work, counted, loose
 
@@ -39,6 +39,8 @@ class Rating(NamedTuple):
     time: int = 0
     sample: str = ""
     """`RATE_ORDER`, or the run of which an imported rating was said to be a random sample."""
+    ends: tuple[float, ...] = ()
+    """Of the range that it was given on, if that is known. A 5 out of 5 is no 5 out of 10."""
 
     @property
     def slot(self) -> tuple[str, ...]:
@@ -91,6 +93,10 @@ def wording_of(rubric: Rubric, name: str) -> str:
     # Ratings that were stored before a rubric could have other values must keep their wording.
     values = [] if scale == scale_of(rubric.layers[name]) else [scale.to_data()]
     return digest(rubric.criteria[name].text, section.scale, section.anchors, *values)[:12]
+
+
+def ends_of(scale: Scale) -> tuple[float, ...]:
+    return (scale.low, scale.high) if isinstance(scale, Range) else ()
 
 
 def version_of(rubric: Rubric) -> str:

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _, ngettext
 from sanso.base.text import storable
-from sanso.domain.ratings import Rating, criterion_named, rater_name
+from sanso.domain.ratings import Rating, criterion_named, ends_of, rater_name
 from sanso.domain.rubric import Rubric
 from sanso.domain.rubric.model import MAX_NAME_LENGTH
 from sanso.domain.scale import ONE_TO_FIVE, YES_NO, Range, Scale, Value
@@ -46,7 +46,8 @@ def read_ratings(
             raise SansoError(_("a name is one line of at most {limit} characters", limit=MAX_NAME_LENGTH))
         scale = scales.setdefault(name, YES_NO if YES_NO.read(cells["score"]) else ONE_TO_FIVE)
         value = _value(cells["score"], scale, fractional=False)
-        rating = Rating(work, rater_name(cells["rater"]), name, value, cells["note"] or cells["rationale"])
+        note = cells["note"] or cells["rationale"]
+        rating = Rating(work, rater_name(cells["rater"]), name, value, note, ends=ends_of(scale))
         if rubric:
             rating = rating._replace(formerly=rubric.lineage(name)[:-1])
         return rating.slot, rating

@@ -7,8 +7,9 @@ from mlflow import entities
 
 from sanso.base.formats import FORMAT, require_readable
 from sanso.domain.expectations import Expectation
-from sanso.domain.ratings import RATE_ORDER, Audit, Rating, wording_of
+from sanso.domain.ratings import RATE_ORDER, Audit, Rating, ends_of, wording_of
 from sanso.domain.rubric import Rubric
+from sanso.domain.scale import ONE_TO_FIVE
 from sanso.store.records import Assessment
 
 Annotation: TypeAlias = Rating | Audit | Expectation
@@ -34,6 +35,7 @@ def to_assessment(said: Annotation, batch: str = "") -> Any:
         content = {"name": said.criterion, "value": said.value, "rationale": said.note or None}
         formerly = json.dumps(said.formerly) if said.formerly else ""
         metadata |= {"sanso.wording": said.wording, "sanso.formerly": formerly, "sanso.sample": said.sample}
+        metadata["sanso.ends"] = json.dumps(said.ends) if said.ends else ""
     return entities.Feedback(
         **content,
         source=entities.AssessmentSource("HUMAN", said.rater),
@@ -60,7 +62,11 @@ def from_assessment(assessment: Assessment, work: str, judged_by: Rubric | None 
         rationale = metadata.get("sanso.rationale", "")
         return Audit(work, rater, name.removeprefix(_AUDIT), str(value), rubric, rationale, time)
     wording, formerly = metadata.get("sanso.wording", ""), json.loads(metadata.get("sanso.formerly", "[]"))
+    ends = json.loads(metadata.get("sanso.ends", "[]"))
+    if metadata.get("sanso.format") == "1" and not isinstance(value, str):
+        ends = ends_of(ONE_TO_FIVE)  # its only range
     if judged_by and name in judged_by.criteria and not wording:
+        ends = ends_of(judged_by.scales[name])
         wording, formerly = wording_of(judged_by, name), judged_by.lineage(name)[:-1]
     return Rating(
         work,
@@ -73,4 +79,5 @@ def from_assessment(assessment: Assessment, work: str, judged_by: Rubric | None 
         time,
         # Only Rate records a wording, and it did so before it recorded a sample.
         metadata.get("sanso.sample") or (RATE_ORDER if "sanso.wording" in metadata else ""),
+        tuple(ends),
     )

@@ -18,6 +18,7 @@ from sanso.domain.ratings import (
     Audit,
     Rating,
     criterion_rated,
+    ends_of,
     findings,
     held_out,
     rater_name,
@@ -170,9 +171,8 @@ class Annotations:
             said = value, note.strip(), wording_of(rubric, name)
             old = earlier.get(name)
             if old is None or (old.value, old.note, old.wording) != said:
-                changed.append(
-                    Rating(work.key, rater, name, *said, rubric.lineage(name)[:-1], sample=RATE_ORDER)
-                )
+                formerly, ends = rubric.lineage(name)[:-1], ends_of(rubric.scales[name])
+                changed.append(Rating(work.key, rater, name, *said, formerly, sample=RATE_ORDER, ends=ends))
         changed += [
             rating._replace(value=WITHDRAWN, note="")
             for rating in self._given(work, rater)

@@ -98,6 +98,7 @@ def save_ratings(
         return bool(
             old
             and (old.value, old.note) == (rating.value, rating.note)
+            and old.ends in ((), rating.ends)
             and (old.sample == sample or (old.sample == RATE_ORDER and not sample))
         )
 
