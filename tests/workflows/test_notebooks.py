@@ -6,9 +6,12 @@ import pytest
 
 from sanso import api
 from sanso.domain.works import Work
+from sanso.store.runs import set_notes
+from sanso.workflows.browsing import open_evaluation
 from sanso.workflows.notebooks import common_opening
 from tests.support.judge_notebook import run_notebook
 from tests.support.notebook import run_module
+from tests.support.notebook_runs import notebook_run
 from tests.support.versions import RUBRIC, writer
 
 
@@ -97,3 +100,9 @@ def test_exported_scorers_keep_their_scales(server_store, experiment, provider):
 )
 def test_a_common_opening_ends_at_a_line_or_a_sentence(texts, opening):
     assert common_opening(texts) == opening
+
+
+def test_a_score_of_1_that_format_1_placed_is_not_taken_for_the_best_of_0_to_1(store):
+    run = notebook_run(store, tone=[1, 1], style=[1, 4])
+    set_notes(store, run.id, {"layers": {"tone": "quality", "style": "quality"}})
+    assert list(open_evaluation(store, run.id).rubric.criteria) == ["style"]

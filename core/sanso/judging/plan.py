@@ -98,7 +98,9 @@ class Plan:
         `cache_name` is what stood for the model in an earlier release's keys.
         """
         requests = self.requests
-        return digest(sorted([r.key(cache_name) for r in requests.values()] if cache_name else requests))
+        return digest(
+            sorted([r.former_key(cache_name) for r in requests.values()] if cache_name else requests)
+        )
 
     def verdicts_of(self, work: Work, outcomes: Mapping[str, Reply | Failure]) -> list[Verdict]:
         """A work's verdicts so far. A call with no outcome yet has none."""

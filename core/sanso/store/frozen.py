@@ -106,7 +106,8 @@ def load_frozen(store: Store, reference: str) -> FrozenJudge:
             title=row["title"],
             reference=row["reference"],
             trace_id=row["trace"],
-            corrections=row["context"],
+            # In format 1, an empty value left the work's own in force.
+            corrections={key: value for key, value in row["context"].items() if value or data["format"] > 1},
             kinds=row.get("kinds", {}),
         )
         for row in rows

@@ -117,6 +117,9 @@ def _scorer(name: str, assessments: list[Assessment], notes: Notes, registered: 
     if layer in ("quality", "diagnostic") and "enum" not in (schema or {}):
         values = json.loads(stated[VALUES]) if VALUES in stated else ONE_TO_FIVE.to_data()
     confirmed = notes.get("values", {}).get(name)
+    is_placed = notes.get("layers", {}).get(name) in ("quality", "diagnostic")
+    if is_placed and not confirmed and values == scale_guess.guess([1]) and all(raw == 1 for raw in said):
+        values = None  # format 1 read it as the worst of 1 to 5, and the guess makes it the best of 0 to 1
     is_guessed = isinstance(values, list) and not confirmed and VALUES not in stated
     scorer = Scorer(
         layer=notes.get("layers", {}).get(name, layer),

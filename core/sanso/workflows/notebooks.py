@@ -116,6 +116,8 @@ def _choices(notebook: Evaluation, layers: Mapping[str, str], typed: Mapping[str
             values[name] = scorer.values if is_unchanged else read_typed(str(typed[name]))
         elif layer and scorer.needs_values_in(layer):
             raise SansoError(_("Give the values of {name} too, from worst to best.", name=name))
+        elif layer in ("quality", "diagnostic") and scorer.values:
+            values[name] = scorer.values
     return {"layers": {**notebook.run.notes.get("layers", {}), **layers}, "values": values}
 
 
