@@ -110,3 +110,10 @@ def test_repeats_of_a_trait_give_its_commonest_label():
 def test_a_requirement_passes_only_on_all_of_its_verdicts(repeats, outcome, coverage):
     results = results_of(safe=repeats, clear=[5])
     assert (results.outcomes.loc["w", "safe"], results.coverage(["safe"])) == (outcome, coverage)
+
+
+@pytest.mark.parametrize(
+    ("values", "scale"), [("[0, 5, 10]", Range(0, 10, 5)), ("[3, 2, 1]", Labels(("3", "2", "1")))]
+)
+def test_evenly_rising_numbers_are_a_range(values, scale):
+    assert from_yaml(f"quality: {{values: {values}, criteria: {{c: Good}}}}").scales["c"] == scale

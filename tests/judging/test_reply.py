@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sanso.domain.scale import ONE_TO_FIVE, YES_NO
+from sanso.domain.scale import ONE_TO_FIVE, YES_NO, Labels
 from sanso.judging.reply import read_answer
 from sanso.llm.request import Unreadable
 from tests.support.calls import seeded
@@ -137,3 +137,10 @@ def test_any_text_gives_a_score_that_it_holds_or_is_unreadable(reply):
     except Unreadable:
         return
     assert f'"score": {answer.value}' in reply
+
+
+def test_a_label_of_several_words_may_be_named_in_prose():
+    scale = Labels(("bad", "good enough", "good"))
+    assert read_answer('Score: good enough\n{"score": "good enough"}', scale).value == "good enough"
+    with pytest.raises(Unreadable, match="more than one score"):
+        read_answer('Score: good.\n{"score": "good enough"}', scale)

@@ -18,6 +18,8 @@ _OBJECT_START = re.compile(r"""\{\s*(?:["'“]|\w+\s*:)""")
 _SCORE_KEY = re.compile(r"""\bscore["'”]?\s*:""", re.IGNORECASE)
 _LONE_VALUE = re.compile(r"""\s*["'“]?([^"'“”,{}\n]+?)["'”]?\s*(?:,(?!\d)|[}\n]|//)""")
 _LONGEST_REPAIR = 20_000
+_WORD = re.compile(r"-?\d+\.\d+|-?\w+")
+_LONGEST_LABEL = 200
 _PROSE_SCORE = re.compile(
     r"""(?:score|スコア)["'*\s]{0,4}(?:[:=：は]|is\b)["'*\s]{0,4}(?P<score>-?\d+\.\d+|-?\w+)"""
 )
@@ -41,7 +43,7 @@ def read_answer(reply: str, scale: Scale) -> Answer:
         raise Unreadable(_("The reply holds no JSON object with a score."))
     values = {scale.read(answer["score"]) for answer in answers}
     # If the prose gives another score, the object may be one that the judge quoted from the work.
-    values |= {scale.read(found) for found in said if isinstance(found, str)} - {None}
+    values |= {_value_opening(found, scale) for found in said if isinstance(found, str)} - {None}
     if len(values) > 1:
         raise Unreadable(_("The reply gives more than one score."))
     answer, value = answers[-1], values.pop()
@@ -56,6 +58,12 @@ def read_answer(reply: str, scale: Scale) -> Answer:
 def json_objects(reply: str) -> list[dict[str, Any]]:
     """The outermost JSON objects in a reply, leaving out any drafts in a thinking block."""
     return [found for found in _after_thinking(reply) if isinstance(found, dict)]
+
+
+def _value_opening(prose: str, scale: Scale) -> Value | None:
+    """The longest, as a label may have several words."""
+    values = [scale.read(prose[: word.end()]) for word in _WORD.finditer(prose)]
+    return next((value for value in reversed(values) if value is not None), None)
 
 
 def _after_thinking(reply: str) -> list[dict[str, Any] | str]:
@@ -77,7 +85,9 @@ def _scan(reply: str) -> Iterator[dict[str, Any] | str | re.Match[str]]:
     while landmark := _LANDMARK.search(reply, position):
         position = landmark.end()
         if not landmark[0].startswith("{"):
-            yield landmark["score"] or landmark
+            yield (
+                reply[landmark.start("score") : position + _LONGEST_LABEL] if landmark["score"] else landmark
+            )
             continue
         try:
             found, position = decoder.raw_decode(reply, landmark.start())

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import count
+from itertools import count, pairwise
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import (
@@ -27,7 +27,7 @@ from pydantic import (
 from sanso.base.digests import digest
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
-from sanso.domain.scale import ONE_TO_FIVE, YES_NO, Labels, Range, Scale
+from sanso.domain.scale import ONE_TO_FIVE, YES_NO, Labels, Range, Scale, as_number
 
 Layer: TypeAlias = Literal["requirement", "quality", "diagnostic"]
 LAYERS: tuple[Layer, ...] = ("requirement", "quality", "diagnostic")
@@ -112,11 +112,22 @@ def _numbers_as_text(label: Any) -> Any:
     return str(label) if type(label) in (int, float) else label
 
 
+def _even_numbers_as_range(values: Any) -> Any:
+    """As labels, `[0, 5, 10]` would score 1, 2 and 3."""
+    listed = values if isinstance(values, list | tuple) else ()
+    numbers = [number for value in listed if (number := as_number(value)) is not None]
+    steps = {round(high - low, 9) for low, high in pairwise(numbers)}
+    if len(numbers) == len(listed) and len(steps) == 1 and min(steps) > 0:
+        return {"from": numbers[0], "to": numbers[-1], "step": steps.pop()}
+    return values
+
+
 _Label = Annotated[Name, BeforeValidator(_numbers_as_text)]
 Values = Annotated[
     Annotated[Bounds, Tag("[range]")]
     | Annotated[tuple[_Label, ...], AfterValidator(_distinct_labels), Tag("[labels]")],
     Discriminator(lambda values: "[labels]" if isinstance(values, list | tuple) else "[range]"),
+    BeforeValidator(_even_numbers_as_range),
 ]
 
 
