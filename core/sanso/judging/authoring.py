@@ -9,7 +9,7 @@ from sanso.base.i18n import _
 from sanso.base.text import storable
 from sanso.domain.judge import Judge
 from sanso.domain.rubric import LAYERS, Layer
-from sanso.judging.prompt import fenced
+from sanso.judging.prompt import fenced, object_schema
 from sanso.judging.reply import json_objects
 from sanso.judging.review import MATERIAL
 from sanso.llm.request import Question, Request, Subject, Unreadable
@@ -111,7 +111,7 @@ def rewrite_request(
         each="" if alone else " for each",
         keys="\n".join(f'- "{key}": the whole new text of {name}' for key, name in keys.items()),
     )
-    schema = _object({"reason": _TEXT} | dict.fromkeys(keys, _TEXT))
+    schema = object_schema({"reason": _TEXT} | dict.fromkeys(keys, _TEXT))
     # Models count characters poorly, so only a text that is far too long is asked for again.
     read = partial(_read_wording, keys=keys, longest=limit * 2)
     return Request(subject, Question(question, schema, judge.parameters, read), attempt)
@@ -140,7 +140,7 @@ def draft_request(
         "sources": {"type": "array", "items": _TEXT},
         "layer": {"type": "string", "enum": list(LAYERS)},
     } | dict.fromkeys(("name", "label", "text"), _TEXT)
-    schema = _object({"task": _TEXT, "criteria": {"type": "array", "items": _object(criterion)}})
+    schema = object_schema({"task": _TEXT, "criteria": {"type": "array", "items": object_schema(criterion)}})
     question = _DRAFT.format(most=MOST_CRITERIA, language="Japanese" if language == "ja" else "English")
     return Request(subject, Question(question, schema, parameters, read_draft), attempt)
 
@@ -189,15 +189,6 @@ def _read_wording(reply: str, keys: Mapping[str, str], longest: int) -> Wording:
 
 def _text(found: Mapping[str, Any], key: str) -> str:
     return storable(found[key]).strip() if isinstance(found.get(key), str) else ""
-
-
-def _object(properties: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": [*properties],
-        "additionalProperties": False,
-    }
 
 
 def _listed(tag: str, works: Sequence[Facts]) -> str:

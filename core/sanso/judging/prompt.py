@@ -57,11 +57,17 @@ _WORDING = {
 @cache  # the order of calls tells schemas apart by identity
 def reply_schema(scale: Scale) -> dict[str, Any]:
     # The score comes last, so that it follows from the reasons and not the reverse.
-    properties = {
-        "evidence": {"type": "array", "items": {"type": "string"}},
-        "rationale": {"type": "string"},
-        "score": scale.schema(),
-    }
+    return object_schema(
+        {
+            "evidence": {"type": "array", "items": {"type": "string"}},
+            "rationale": {"type": "string"},
+            "score": scale.schema(),
+        }
+    )
+
+
+def object_schema(properties: dict[str, Any]) -> dict[str, Any]:
+    """As strict as providers want it: every key, and no other."""
     return {
         "type": "object",
         "properties": properties,
