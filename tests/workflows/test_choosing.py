@@ -5,6 +5,7 @@ import pytest
 from sanso import api
 from sanso.base.errors import SansoError
 from sanso.store.runs import list_runs
+from tests.support.notebook_runs import notebook_run
 from tests.support.provider import refusal
 from tests.support.rated import HONEST, rated_run
 from tests.support.works import import_run
@@ -59,3 +60,10 @@ def test_imported_ratings_are_a_sample_once_the_user_says_so(run, cli, tmp_path)
     assert (people["value"], people["judge"], people["n"]) == (0.5, 1, 40)
     api.report(evaluation, output=tmp_path / "report.html")
     assert "What people would have said" in (tmp_path / "report.html").read_text()
+
+
+def test_a_notebooks_judge_cannot_be_tried_with_another_model(store, provider):
+    notebook = notebook_run(store, characterization=[3, 4])
+    with pytest.raises(SansoError, match="Evaluate this run with Sanso first"):
+        api.agreement(notebook.id, try_models=["openai:/other"])
+    assert provider.calls == []

@@ -13,7 +13,7 @@ from sanso.judging.authoring import read_draft
 from sanso.llm.request import Unreadable
 from sanso.workflows.annotations import Annotations
 from sanso.workflows.works import open_source
-from tests.support.rated import RULE, learner, rated_run
+from tests.support.rated import RULE, learner, rated_run, replies
 from tests.support.works import import_run
 
 MODEL = "openai:/judge"
@@ -82,3 +82,15 @@ GOOD = {"layer": "quality", "name": "a", "text": "A?"}
 def test_a_broken_draft_is_asked_for_again(criteria):
     with pytest.raises(Unreadable):
         read_draft(json.dumps({"criteria": criteria}))
+
+
+@pytest.mark.slow
+def test_held_out_references_are_not_drafted_from(store, experiment, provider, tmp_path):
+    run = api.import_works(replies(24), experiment=experiment, name="admired", reference=True)
+    rows = [f"w{i},Ann,honest,yes" for i in range(24)]
+    (file := tmp_path / "ratings.csv").write_text("\n".join(["work_id,rater,criterion,score", *rows]))
+    api.import_ratings(file, run=run.id)
+    provider.script, annotations = learner, Annotations(store, run, open_source(store, run).works)
+    api.draft(run.id, model=MODEL)
+    held_out = [work for work in annotations.works[:6] if work.key in annotations.held_out]
+    assert held_out and not [work for work in held_out if work.text in provider.calls[0].prompt]

@@ -155,3 +155,10 @@ def test_a_wording_that_breaks_an_expectation_gives_way_to_the_next(store, exper
     )
     found = api.improve(run.id, rubric=rubric, model=MODEL)
     assert (found.texts, found.criteria["clear"].broke_expectations) == ({"clear": "Clear? ALWAYS 7"}, 2)
+
+
+def test_a_mistyped_input_is_refused_unpaid(run, provider):
+    mistyped = edits.set_value(HONEST, ("requirement", "criteria", "honest", "inputs"), ["questoin"])
+    with pytest.raises(SansoError, match="questoin, which no work has"):
+        api.improve(run.id, rubric=mistyped, model=MODEL)
+    assert provider.calls == []

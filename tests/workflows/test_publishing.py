@@ -112,6 +112,7 @@ def test_another_kind_of_model_is_refused(store, provider):
     [
         ({}, None, "It needs retrieved"),
         ({}, ["question", "topic", "expected"], "It needs expected"),
+        ({}, ["Question", "Topic", "Expected"], "It needs expected"),
         ({}, ["question"], "It must not see topic"),
         ({"context": {"audience": {}}}, [], "context fields: audience"),
         ({}, ["question", "topic"], None),
@@ -124,3 +125,9 @@ def test_what_cannot_be_carried_over_is_named(extra, inputs, reason):
     work = Work("w", "", dict.fromkeys(["question", "topic", "retrieved", "expected"], "x"), kinds=kinds)
     found = obstacle(Judge(rubric, "gateway:/j", ("question", "topic", "retrieved")), [work], "c")
     assert reason in found if reason else found == ""
+
+
+def test_a_field_that_the_run_hides_must_not_reach_a_criterion_that_names_its_inputs():
+    rubric = Rubric.from_data({"quality": {"criteria": {"c": {"text": "Good?", "inputs": ["question"]}}}})
+    work = Work("w", "", {"question": "x", "key": "y", "model": "z"})
+    assert "must not see key," in obstacle(Judge(rubric, "gateway:/j", ("question",)), [work], "c")

@@ -91,3 +91,13 @@ def test_nothing_to_check_or_a_failed_call_never_passes(run, check, provider):
 def test_each_sample_reference_guards_another_misjudgement(language):
     sample = Sample(language)
     assert len({sample.guards[work.id] for work in sample.references}) == 3
+
+
+def test_repeats_are_asked_for_and_a_mistyped_input_is_refused_unpaid(run, provider):
+    api.expect(run.id, "classic", "at_least", score=1, criterion="clear")
+    api.check_references(run.id, rubric=RUBRIC, model="openai:/judge", repeats=3)
+    assert len(provider.take()) == 3
+    mistyped = edits.set_value(RUBRIC, ("quality", "criteria", "clear", "inputs"), ["questoin"])
+    with pytest.raises(api.SansoError, match="questoin, which no work has"):
+        api.check_references(run.id, rubric=mistyped, model="openai:/judge")
+    assert provider.take() == []

@@ -12,6 +12,7 @@ from sanso.domain.expectations import Expectation, ExpectationKind
 from sanso.domain.links import EVERY_REQUIREMENT
 from sanso.domain.rubric import Rubric
 from sanso.files.export import write_file, write_table
+from sanso.judging.plan import Plan
 from sanso.store import Store, connect
 from sanso.store.runs import get_run
 from sanso.workflows import expectations as regression
@@ -20,6 +21,7 @@ from sanso.workflows.annotations import Annotations
 from sanso.workflows.browsing import open_evaluation
 from sanso.workflows.calibration import annotations_of
 from sanso.workflows.choosing import Trial, choice_among
+from sanso.workflows.input_checks import require_judgeable
 from sanso.workflows.models import open_provider, provider_for
 from sanso.workflows.progress_bar import with_progress_bar
 from sanso.workflows.rubrics import resolve_judge, resolve_rubric
@@ -254,6 +256,7 @@ def check_references(
     references = {work.key: work for work in source.works if work.reference}
     expectations = Annotations(store, source.run, list(references.values()), copies=False).expectations
     provider = provider_for(judge, store)
+    require_judgeable(Plan(judge, source.works, provider.identity), provider)
     outcomes = with_progress_bar(
         lambda progress: regression.check_references(
             expectations, source.works, judge, provider, progress, repeats

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sanso.base.i18n import _
 from sanso.domain.judge import Judge
 from sanso.domain.scale import Scale, Value
-from sanso.domain.works import Work, input_fields
+from sanso.domain.works import TOOL_STEPS, Work, default_inputs, input_fields, loose
 from sanso.judging.reply import json_objects
 from sanso.llm.request import Unreadable
 
@@ -35,17 +35,13 @@ def obstacle(judge: Judge, works: Sequence[Work], name: str) -> str:
     if when := rubric.criteria[name].when:
         return _("It applies only to some works, by their {name}.", name=when.input)
     named = rubric.criteria[name].inputs
-    seen = judge.chosen_inputs if named is None else set(named)
-    beside = {
-        field
-        for work in works
-        for field in seen
-        if work.is_evidence(field) or work.kinds.get(field) == "expectation"
-    }
-    if beside:
-        return _("It needs {names}, which a trace's request does not hold.", names=", ".join(sorted(beside)))
-    requested = set(input_fields(work.as_requested() for work in works))
-    if named and (hidden := (judge.chosen_inputs & requested) - seen):
+    seen = set(map(loose, judge.chosen_inputs if named is None else named))
+    beside = {field for work in works for field, kind in work.kinds.items() if kind != "setting"}
+    if needed := sorted(field for field in {*beside, TOOL_STEPS} if loose(field) in seen):
+        return _("It needs {names}, which a trace's request does not hold.", names=", ".join(needed))
+    requests = [work.as_requested() for work in works]
+    telling = {*default_inputs(requests), *judge.chosen_inputs.intersection(input_fields(requests))}
+    if named and (hidden := {field for field in telling if loose(field) not in seen}):
         return _(
             "It must not see {names}, and MLflow shows the whole request.", names=", ".join(sorted(hidden))
         )

@@ -27,6 +27,10 @@ class Trial:
     """An evaluation's judge with another model, on the rated works and criteria. It writes nothing."""
 
     def __init__(self, evaluation: Evaluation, annotations: Annotations, provider: Provider) -> None:
+        if evaluation.origin == "notebook":
+            raise SansoError(
+                _("Trying a model needs the rubric's wording. Evaluate this run with Sanso first.")
+            )
         self.evaluation, self.annotations, self.provider = evaluation, annotations, provider
         placed, known = annotations.placed(evaluation.rubric), targets(evaluation.rubric)
         judge = replace(evaluation.judge, model=provider.model, identity=None, frozen_as="")

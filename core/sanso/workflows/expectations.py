@@ -125,14 +125,18 @@ def check_after(
 
 
 def needed_for(
-    expectations: Sequence[Expectation], works: Sequence[Work], judge: Judge, provider: Provider
+    expectations: Sequence[Expectation],
+    works: Sequence[Work],
+    judge: Judge,
+    provider: Provider,
+    repeats: int = 1,
 ) -> Preview:
     """No more works and criteria than the expectations need."""
     expected = {expectation.work for expectation in expectations}
     compared = any(expectation.kind == "above_generated" for expectation in expectations)
     needed = [work for work in works if work.key in expected or (compared and not work.reference)]
     names = {name for expectation in expectations for name in expectation.criteria(judge.rubric)}
-    return Preview(judging_only(judge, names), needed, provider)
+    return Preview(judging_only(judge, names), needed, provider, repeats)
 
 
 def check_references(
@@ -147,7 +151,7 @@ def check_references(
     require_repeats(repeats)
     if not expectations:
         raise SansoError(_("No reference work of this run has an expectation. Add one first."))
-    preview = needed_for(expectations, works, judge, provider)
+    preview = needed_for(expectations, works, judge, provider, repeats)
     regression = Regression(expectations, results := preview.judged(progress), judge, provider)
     regression.batch.run(progress)
     causes = dict(zip(results.errors["work"], results.errors["rationale"], strict=True))

@@ -122,7 +122,10 @@ class Drafter:
 
 
 def references_in(annotations: Annotations) -> list[Work]:
-    return [work for work in annotations.works if work.reference][:MOST_REFERENCES]
+    held_out = annotations.held_out  # in a run of references alone, those are among them
+    return [work for work in annotations.works if work.reference and work.key not in held_out][
+        :MOST_REFERENCES
+    ]
 
 
 def rated_in(annotations: Annotations) -> dict[Work, list[Rating]]:

@@ -16,6 +16,7 @@ from sanso.domain.ratings import SOUND, criterion_named
 from sanso.domain.results import Results
 from sanso.domain.works import Work
 from sanso.judging.authoring import APPROACHES, SHORT, Wording, rewrite_request
+from sanso.judging.plan import Plan
 from sanso.llm.batch import Batch, Estimate, estimate
 from sanso.llm.budget import current_budget
 from sanso.llm.prices import price_of
@@ -24,6 +25,7 @@ from sanso.llm.request import Failure, Reply
 from sanso.workflows import cases
 from sanso.workflows.annotations import Annotations
 from sanso.workflows.expectations import check_references, needed_for
+from sanso.workflows.input_checks import require_judgeable
 from sanso.workflows.preview import Preview, judging_only
 
 ROUNDS = 2
@@ -69,6 +71,8 @@ class Improver:
     def improve(self, progress: Progress) -> Improvement:
         if not self.searches:
             raise SansoError(self._nothing_rated())
+        rated = [work for search in self.searches for work in (*search.tuning, *search.testing)]
+        require_judgeable(Plan(self.judge, list(dict.fromkeys(rated)), self.provider.identity), self.provider)
         if announce := current_budget().announce:
             cost = self.estimate.text(price_of(self.provider, self.judge.parameters))
             announce(_("Tries new wordings of every rated criterion: up to {cost}.", cost=cost))

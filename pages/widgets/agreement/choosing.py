@@ -54,7 +54,7 @@ def draw(evaluation: Evaluation, annotations: Annotations) -> None:
             format_func=labels.get,
             placeholder=_("None yet. Try another model."),
         )
-    if not settings.read_only():
+    if not settings.read_only() and evaluation.origin != "notebook":
         with right, errors_shown():
             _try_another(evaluation, annotations, hidden)
     trials = []

@@ -35,6 +35,7 @@ from sanso.workflows.generation.baseline import Baseline
 from sanso.workflows.generation.messages import messages_for
 from sanso.workflows.generation.recipe import Recipe
 from sanso.workflows.generation.writing import write_version
+from sanso.workflows.input_checks import require_judgeable
 from sanso.workflows.matching import judge_all, match_versions
 from sanso.workflows.models import Provider, provider_for
 from sanso.workflows.works import Source, open_source
@@ -134,7 +135,8 @@ def check_ready(store: Store, generation: Generation) -> None:
             _("Another length limit takes a number above 0, and a judge to hold the texts to it.")
         )
     if generation.judge:
-        judging = provider_for(judge_in(generation.judge), store)
+        judging = provider_for(judge := judge_in(generation.judge), store)
+        require_judgeable(Plan(judge, generation.baseline.source.works, judging.identity), judging)
         current_budget().require_enforceable(price_of(judging), judging.model)
     old, new = generation.briefs
     for brief in new:
