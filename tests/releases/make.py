@@ -17,6 +17,14 @@ from tests.support.provider import ScriptedProvider
 from tests.support.works import make_works
 
 MODEL = "openai:/scripted"
+SCALED = api.Rubric.from_data({
+    "requirement": {"criteria": {"safe": "Safe?"}},
+    "quality": {
+        "values": {"from": 1, "to": 10},
+        "criteria": {"grounded": {"text": "Grounded?", "inputs": ["retrieved"]}},
+    },
+    "diagnostic": {"criteria": {"tone": {"text": "Tone?", "values": ["casual", "formal"]}}},
+})  # fmt: skip
 
 
 def fill(home):
@@ -36,14 +44,29 @@ def fill(home):
     done = api.judge(run.id, rubric=rubric, model=MODEL, repeats=2, parameters={"seed": 1}, name="judged")
     api.freeze(done.run_id, name="frozen")
     registry.save_rubric(store, rubric)
+    fill_scales_and_evidence(home)
     drafts.Draft("embedded 1", rubric).edit(lambda old: edits.set_value(old, ("task",), "下書き"))
+
+
+def fill_scales_and_evidence(home):
+    inputs = {"question": "When?", "retrieved": "At noon.", "expected": "Noon."}
+    work = api.Work("q", "At noon.", inputs, kinds={"retrieved": "evidence", "expected": "expectation"})
+    run = api.import_works([work], experiment="kept", name="answers")
+    (home / "ratings.csv").write_text("work_id,rater,criterion,score\nq,r1,grounded,9\nq,r2,thumbs,no\n")
+    api.import_ratings(home / "ratings.csv", run=run.id, rubric=SCALED, random_sample=True)
+    api.link(run.id, "thumbs")
+    api.freeze(api.judge(run.id, rubric=SCALED, model=MODEL, name="scaled").run_id, name="frozen-scaled")
+
+
+def script(call):
+    if call.criterion == "agency_level":
+        return "No."
+    return call.answer({"grounded": 8, "tone": "formal"}.get(call.criterion, "yes" if call.yes_no else 4))
 
 
 if __name__ == "__main__":
     provider, home = ScriptedProvider(), Path(tempfile.mkdtemp(prefix="sanso-"))
-    provider.script = lambda call: (
-        "No." if call.criterion == "agency_level" else call.answer("yes" if call.yes_no else 4)
-    )
+    provider.script = script
     os.environ.pop("MLFLOW_TRACKING_URI", None)
     os.environ.update(SANSO_HOME=str(home), OPENAI_BASE_URL=provider.url)
     fill(home)

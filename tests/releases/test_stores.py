@@ -1,11 +1,12 @@
-"""What the first release stored opens whole. Its verdicts and ratings are scripted."""
+"""What each release stored opens whole. Its verdicts and ratings are scripted."""
 
 from pathlib import Path
 from types import SimpleNamespace
 from zipfile import ZipFile
 
+import pytest
+
 from sanso import api
-from sanso.domain.identity import ModelIdentity
 from sanso.domain.rubric import preset
 from sanso.llm.prices import own_price
 from sanso.store import connect, drafts, frozen, registry
@@ -15,12 +16,16 @@ from sanso.workflows.annotations import Annotations
 from sanso.workflows.works import open_source
 
 
-def test_it_opens_whole(home):
-    with ZipFile(Path(__file__).with_name("format-1.zip")) as kept:
+def opened(home, version):
+    with ZipFile(Path(__file__).with_name(f"format-{version}.zip")) as kept:
         kept.extractall(home)
     store = connect()
-    runs = {run.name: run for run in list_runs(store, "1")}
+    return store, {run.name: run for run in list_runs(store, "1")}
 
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_it_opens_whole(home, version):
+    store, runs = opened(home, version)
     source = open_source(store, runs["works"])
     assert [(work.id, work.title, work.reference) for work in source.works] == [
         ("w0", "Title 0", False),
@@ -53,7 +58,16 @@ def test_it_opens_whole(home):
     assert frozen.load_frozen(store, "frozen").judge.rubric == evaluation.rubric
     history = drafts.Draft(f"{store.name} 1", preset("blank")).history()
     assert (history.steps[0].rubric, history.head.rubric.task) == (evaluation.rubric, "下書き")
-    assert (
-        own_price(SimpleNamespace(identity=ModelIdentity("scripted", "http://127.0.0.1:43173/v1"))).output
-        == 2
-    )
+    assert own_price(SimpleNamespace(identity=evaluation.judge.identity)).output == 2
+
+
+def test_format_2_keeps_scales_evidence_and_links(home):
+    store, runs = opened(home, 2)
+    evaluation = read_evaluation(store, runs["scaled"])
+    assert evaluation.works[0].kinds == {"retrieved": "evidence", "expected": "expectation"}
+    scores = api.scores(runs["scaled"].id).set_index("criterion")
+    assert scores["value"].to_dict() == {"safe": "yes", "grounded": 8, "tone": "formal"}
+    criteria = api.agreement(runs["scaled"].id)["criteria"]
+    assert (criteria["grounded"]["bias"], criteria["every_requirement_passes"]["false_passes"]) == (-1, 1)
+    rubric = frozen.load_frozen(store, "frozen-scaled").judge.rubric
+    assert (rubric.criteria["grounded"].inputs, rubric.scales["grounded"].high) == (("retrieved",), 10)
