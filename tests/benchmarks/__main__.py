@@ -13,7 +13,7 @@ import time
 import traceback
 from pathlib import Path
 
-from . import features, judging, pages, providers, scale, teams
+from . import features, judging, pages, providers, scale, teams, traces
 from .lab import Lab, Row
 
 CASES = {
@@ -27,6 +27,8 @@ CASES = {
     "long-queue": providers.long_queue,
     "start": pages.start,
     "scale": scale.thousand,
+    "traces": traces.thousand,
+    "large": traces.large,
     "features": features.features,
     "pages": pages.clicks,
     "runs": pages.many_runs,

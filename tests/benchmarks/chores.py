@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Literal
 
 import mlflow
+from mlflow.entities import Span, TraceInfo, TraceLocation, TraceState
 
-from sanso.store import connect, registry
+from sanso.store import connect, private, registry
 from sanso.store.runs import ensure_experiment, get_run
 from sanso.store.traces import trace_infos
 from tests.support import servers
 from tests.support.provider import completion
 
 from . import study
+from .prose import prose
 
 
 def add_endpoint(provider_url):
@@ -41,6 +43,57 @@ def trace_application(works):
         with mlflow.start_span("chat") as span:
             span.set_inputs({"messages": [{"role": "user", "content": f"Write story {number}."}]})
             span.set_outputs(completion(json.loads(line)["text"]))
+    print(json.dumps(name))
+
+
+def trace_agent(count, spans, characters, evidence_every):
+    """An experiment of an agent's turns. One span in `evidence_every` is a search or a tool.
+
+    A trace's spans are written at once, which is far quicker than through MLflow's exporter.
+    """
+    store, name = connect(), uuid.uuid4().hex[:8]
+    experiment, first_ms = ensure_experiment(store, name), int(time.time() * 1000) - count * 1000
+
+    def step(number):
+        if number == 0:
+            return "AGENT", {"question": prose(100)}, prose(1200)
+        if number % evidence_every:
+            asked = {"messages": [{"role": "user", "content": prose(characters // 2)}]}
+            return "CHAT_MODEL", asked, completion(prose(characters // 2))
+        if number // evidence_every % 2:
+            return "RETRIEVER", {"query": prose(50)}, [{"page_content": prose(characters)}]
+        return "TOOL", {"order": number}, prose(characters)
+
+    def span(trace_id, at_ms, number):
+        values = zip(("spanType", "spanInputs", "spanOutputs"), step(number), strict=True)
+        attributes = {"traceRequestId": trace_id, **dict(values)}
+        return {
+            "trace_id": trace_id,
+            "span_id": f"{number + 1:016x}",
+            "parent_span_id": f"{1:016x}" if number else None,
+            "name": f"step {number}",
+            "start_time_unix_nano": (at_ms + number) * 1_000_000,
+            "end_time_unix_nano": (at_ms + (number or spans)) * 1_000_000,
+            "status": {"code": "OK"},
+            "attributes": {f"mlflow.{key}": json.dumps(value) for key, value in attributes.items()},
+        }
+
+    for turn in range(count):
+        trace_id, at_ms = f"tr-{uuid.uuid4().hex}", first_ms + turn * 1000
+        data = [span(trace_id, at_ms, number) for number in range(spans)]
+        info = TraceInfo(
+            trace_id=trace_id,
+            trace_location=TraceLocation.from_experiment_id(experiment),
+            request_time=at_ms,
+            execution_duration=spans,
+            state=TraceState.OK,
+            trace_metadata={
+                "mlflow.trace.session": f"session-{turn // 4}",
+                "mlflow.trace.sizeBytes": str(len(json.dumps(data))),
+            },
+        )
+        private.send_trace(store, info)
+        private.send_spans(store, experiment, list(map(Span.from_dict, data)))
     print(json.dumps(name))
 
 

@@ -18,13 +18,13 @@ _REASONS = [
 ]
 
 
+def prose(length):
+    drawn = random.choices(_SENTENCES, k=length // 15)
+    return f"{random.getrandbits(32):x} {' '.join(drawn)}"[:length]
+
+
 def make_works(count, characters=1500):
     """Rows of a table of works, each `characters` long with its inputs, and in no cache yet."""
-
-    def prose(length):
-        drawn = random.choices(_SENTENCES, k=length // 15)
-        return f"{random.getrandbits(32):x} {' '.join(drawn)}"[:length]
-
     fields = "protagonist", "ability", "world", "episode_goal", "future_plot"
     return [
         {"work_id": f"w{i}", "title": f"Title {i}", "text": prose(characters - 300)}

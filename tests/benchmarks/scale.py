@@ -35,17 +35,17 @@ def steps(lab, count):
     assert compared.json["quality"]["pairs"] == count
     yield command_row(f"{name}: compare", compared)
     yield command_row(f"{name}: report", lab.sanso("report", evaluation, "--output", lab.new_path(".html")))
-    yield from on_pages(lab, count, run, evaluation)
+    yield from on_pages(lab, name, count, run, evaluation)
 
 
-def on_pages(lab, count, run, evaluation):
-    name, small = f"{count:,} works", lab.judge(lab.new_run(make_works(3))).json["run_id"]
+def on_pages(lab, name, count, run, evaluation):
+    small = lab.judge(lab.new_run(make_works(3))).json["run_id"]
     with lab.dashboard() as [tab]:
         tab.first_plot(f"?evaluation={small}")
         tab.load(f"runs?evaluation={small}", "Find a run")
         yield opening_row(f"{name}: the first plot", [tab.first_plot(f"?evaluation={evaluation}")])
         yield row(f"{name}: plot all", tab.finished("mean of"), tab.megabytes)
-        yield Row(f"{name}: open the run", f"{tab.load(f'runs?run={run}', selector=WORK_LINK):.2f} s")
+        yield opening_row(f"{name}: open the run", [tab.load(f"runs?run={run}", selector=WORK_LINK)])
         tab.time(tab.link("Scores"), "", PLOT)
         for visit in "first clicks", "the same again":
             yield clicks_row(f"{name}: {visit}", tour(tab, RUBRIC), max(1, count // 1000))
