@@ -33,6 +33,7 @@ def test_from_thumbs_to_an_improved_rubric(store, experiment, provider, cli, tmp
     (call,) = provider.take()
     assert not any(work.text in call.prompt for work in annotations.works if work.key in annotations.held_out)
     assert f"sanso link {run.id} user_feedback" in done.error
+    assert "tokens in and 2,400 out" in done.error
 
     with pytest.raises(SansoError, match=r"sanso link.*user_feedback"):
         api.improve(run.id, rubric=rubric, model=MODEL)

@@ -114,7 +114,7 @@ def rewrite_request(
     schema = object_schema({"reason": _TEXT} | dict.fromkeys(keys, _TEXT))
     # Models count characters poorly, so only a text that is far too long is asked for again.
     read = partial(_read_wording, keys=keys, longest=limit * 2)
-    return Request(subject, Question(question, schema, judge.parameters, read), attempt)
+    return Request(subject, Question(question, schema, judge.parameters, read, reply_tokens=SHORT), attempt)
 
 
 def draft_request(
@@ -142,7 +142,9 @@ def draft_request(
     } | dict.fromkeys(("name", "label", "text"), _TEXT)
     schema = object_schema({"task": _TEXT, "criteria": {"type": "array", "items": object_schema(criterion)}})
     question = _DRAFT.format(most=MOST_CRITERIA, language="Japanese" if language == "ja" else "English")
-    return Request(subject, Question(question, schema, parameters, read_draft), attempt)
+    return Request(
+        subject, Question(question, schema, parameters, read_draft, reply_tokens=2 * SHORT), attempt
+    )
 
 
 def read_draft(reply: str) -> tuple[str, list[DraftedCriterion]]:

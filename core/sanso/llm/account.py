@@ -9,7 +9,6 @@ from sanso.llm.prices import price_of
 from sanso.llm.providers.base import Provider
 from sanso.llm.request import Request
 
-TYPICAL_REPLY_TOKENS = 300
 _LONGEST_REPLY_TOKENS = 100_000
 _CALLS_PER_REPLY_SEEN = 4
 """The first replies to arrive are the shortest, so each vouches for only a few calls."""
@@ -76,7 +75,7 @@ class Account:
 
     def guess(self, request: Request) -> Usage:
         """Charge for a call that is billed though no count came back."""
-        usage = Usage(request.tokens, self._largest.output or TYPICAL_REPLY_TOKENS)
+        usage = Usage(request.tokens, self._largest.output or request.question.reply_tokens)
         self.guessed += usage
         return usage
 

@@ -7,7 +7,6 @@ from typing import NamedTuple, Self
 from sanso.base.i18n import ngettext
 from sanso.base.progress import Progress
 from sanso.domain.usage import Usage
-from sanso.llm.account import TYPICAL_REPLY_TOKENS
 from sanso.llm.budget import cost_text, current_budget
 from sanso.llm.prices import Price, price_of
 from sanso.llm.providers.base import Provider
@@ -88,5 +87,6 @@ def estimate(requests: Mapping[str, Request], known: Mapping[str, Reply | Failur
     tokens = sum(request.tokens for request in unpaid)
     # A reasoning model writes many times the usual, and only its own replies can show that.
     seen = [reply.usage.output for reply in known.values() if isinstance(reply, Reply) and reply.usage.output]
-    per_reply = sum(seen) // len(seen) if seen else TYPICAL_REPLY_TOKENS
-    return Estimate(len(unpaid), len(requests) - len(unpaid), tokens, len(unpaid) * per_reply)
+    usual = sum(request.question.reply_tokens for request in unpaid)
+    written = len(unpaid) * (sum(seen) // len(seen)) if seen else usual
+    return Estimate(len(unpaid), len(requests) - len(unpaid), tokens, written)

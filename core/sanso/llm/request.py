@@ -57,6 +57,8 @@ class Question:
     """Raises `Unreadable` for a reply that should be asked for again, and never cached."""
     group: str = ""
     """Questions of one group begin with the same words."""
+    reply_tokens: int = 300
+    """What a reply usually takes. A verdict takes this many."""
 
     @cached_property
     def digest(self) -> str:

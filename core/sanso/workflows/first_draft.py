@@ -15,7 +15,7 @@ from sanso.domain.quotes import locate
 from sanso.domain.ratings import Rating, with_tuned_on
 from sanso.domain.rubric import LAYERS, Layer, Rubric
 from sanso.domain.works import Work, is_japanese
-from sanso.judging.authoring import SHORT, Facts, draft_request, read_draft
+from sanso.judging.authoring import Facts, draft_request, read_draft
 from sanso.llm.batch import Batch, Estimate
 from sanso.llm.providers import Provider
 from sanso.llm.request import Failure
@@ -70,8 +70,7 @@ class Drafter:
 
     @property
     def estimate(self) -> Estimate:
-        found = self.batch.estimate()
-        return found._replace(output_tokens=found.calls * 2 * SHORT)  # far longer than a verdict
+        return self.batch.estimate()
 
     def draft(self, progress: Progress) -> Drafted:
         (reply,) = self.batch.run(progress).outcomes.values()
