@@ -62,6 +62,10 @@ def test_equal_judges_are_as_good_only_on_enough_works():
     assert effect("safe", people, [1] * 60, people).standing == "worse"
 
 
+def test_a_far_worse_judge_is_not_as_good_because_people_passed_everything():
+    assert effect("safe", [0] * 5 + [1] * 25, [0] * 25 + [1] * 5, [1] * 30).standing == "unclear"
+
+
 def test_four_works_put_right_are_no_proof():
     people = [0, 1] * 30
     assert effect("safe", [1] * 8 + people[8:], people, people).verdict == "unclear"

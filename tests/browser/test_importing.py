@@ -36,3 +36,7 @@ def test_a_frozen_judge_is_checked_and_published(tab, server_store, experiment, 
     tab.click("Check that they score as Sanso does").sees("The same score on 3 of 3 works.")
     tab.click("Publish").sees("1 judge is registered")
     assert [s.scorer_name for s in server_store.tracing.store.list_scorers(run.experiment_id)] == ["clear"]
+
+    reworded = Rubric.from_data({"quality": {"criteria": {"clear": "Lucid?"}}})
+    api.freeze(run.id, name=f"{experiment}-2", rubric=reworded, model="gateway:/judge")
+    tab.click("Refresh").click("Freeze").click("Publish…").sees("any monitoring runs at once: clear.")

@@ -4,6 +4,7 @@ import pytest
 
 import sanso
 from sanso import Rubric
+from sanso.store.runs import set_notes
 from tests.support.works import import_run
 
 RUBRIC = Rubric.from_data(
@@ -54,3 +55,11 @@ def test_python_raises_below_a_threshold(evaluation):
     assert len(sanso.scores(evaluation, at_least={"clear": 7})) == 20
     with pytest.raises(sanso.SansoError, match=r"safe is 0\.75, below 1"):
         sanso.scores(evaluation, at_least={"clear": 7, "safe": 1})
+
+
+def test_works_that_got_no_text_count_as_the_worst(store, cli, evaluation):
+    set_notes(store, evaluation, {"unusable": 1, "no_text": 1})
+    done = cli("scores", evaluation, "--at-least", "clear=7", "--at-least", "safe=50%")
+    assert done.status == 3
+    assert "clear is 5, below 7. Works with no text to judge count as the worst score: 2." in done.error
+    assert cli("scores", evaluation, "--at-least", "safe=50%").status == 0

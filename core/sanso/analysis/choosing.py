@@ -37,7 +37,7 @@ class Entry(NamedTuple):
     def more_ratings(self) -> int | None:
         if self.verdict != "unclear" or not self.against_first or self.against_first.standing != "unclear":
             return None
-        return self.against_first.more_works(margin=MARGIN)
+        return None if self.against_first.is_one_sided else self.against_first.more_works(margin=MARGIN)
 
     def to_data(self) -> dict[str, Any]:
         agreement = self.agreement

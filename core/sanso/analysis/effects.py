@@ -100,7 +100,13 @@ class Effect:
     def standing(self) -> Standing:
         """Of another judge, for which `as_good` may be enough."""
         close = self.gain.low is not None and self.gain.low > -MARGIN and self.n >= FEWEST_FOR_AS_GOOD
-        return "as_good" if self.verdict == "unclear" and close else self.verdict
+        return "as_good" if self.verdict == "unclear" and close and not self.is_one_sided else self.verdict
+
+    @property
+    def is_one_sided(self) -> bool:
+        """If people gave nearly every work one rating, even a good judge has a kappa near 0."""
+        commonest = np.bincount(self.after.points[1]).max(initial=0)
+        return bool(self.moved and self.n - commonest < FEWEST_TO_DIFFER and self.n >= FEWEST_FOR_AS_GOOD)
 
     def more_works(self, *, margin: float = 0, share: float = 1) -> int | None:
         """About how many more would settle it four times in five, if the gain stays as it is.

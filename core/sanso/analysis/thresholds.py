@@ -16,8 +16,10 @@ class Threshold(NamedTuple):
     name: str
     least: float
     figure: float | None
-    """The mean or the pass rate, over the decided verdicts. None if there are none."""
+    """The mean or the pass rate. None if no verdict is decided."""
     coverage: Coverage
+    missing: int = 0
+    """Traces that failed or could not be read, and inputs that got no text. They count as the worst score."""
 
     @property
     def is_met(self) -> bool:
@@ -35,15 +37,19 @@ class Threshold(NamedTuple):
             return _("{name} cannot pass: it was judged for no work.", name=self.name)
         values = {"name": self.name, "figure": self.figure, "least": self.least}
         if self.is_met:
-            return _("{name} is {figure:.4g}, and reaches {least:g}.", **values)
-        return _("{name} is {figure:.4g}, below {least:g}.", **values)
+            said = _("{name} is {figure:.4g}, and reaches {least:g}.", **values)
+        else:
+            said = _("{name} is {figure:.4g}, below {least:g}.", **values)
+        if not self.missing:
+            return said
+        return said + " " + _("Works with no text to judge count as the worst score: {n:,}.", n=self.missing)
 
 
 class BelowThreshold(SansoError):
     """An evaluation misses a mean or a pass rate that was required of it."""
 
 
-def check_threshold(results: Results, name: str, least: object) -> Threshold:
+def check_threshold(results: Results, name: str, least: object, missing: int = 0) -> Threshold:
     """`name` is a criterion, `quality` for the quality mean, or `requirement` for passing them all."""
     names = _criteria(results, name)
     scale = results.rubric.scales[names[0]]
@@ -53,8 +59,9 @@ def check_threshold(results: Results, name: str, least: object) -> Threshold:
         by_work = (decided != "fail").all(axis=1)
     else:
         by_work = results.grids["quality"].loc[results.counted, names].mean(axis=1).dropna()
-    figure = float(by_work.mean()) if len(by_work) else None
-    return Threshold(name, _bound(name, least, scale), figure, results.coverage(names))
+    # Or an application that crashes on its hard inputs would pass on the easy ones.
+    figure = float(by_work.sum() + missing * scale.low) / (len(by_work) + missing) if len(by_work) else None
+    return Threshold(name, _bound(name, least, scale), figure, results.coverage(names), missing)
 
 
 def _criteria(results: Results, name: str) -> list[str]:

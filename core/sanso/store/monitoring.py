@@ -1,7 +1,7 @@
 """Criteria as MLflow's own judges, the only kind that its monitoring can run."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from sanso.base.errors import SansoError
@@ -39,8 +39,17 @@ class MlflowJudge:
 
 
 @writes
-def register(store: Store, experiment_id: str, judges: Iterable[MlflowJudge]) -> list[str]:
+def register(store: Store, experiment_id: str, judges: Sequence[MlflowJudge]) -> list[str]:
     """Gives the names that held another judge, and so have a new version. An unchanged judge gets none."""
+    changed = changes(store, experiment_id, judges)
+    for judge in (judge for judge in judges if judge.name in changed):
+        private.register_scorer(store, experiment_id, judge.name, json.dumps(judge.to_data()))
+    return [name for name, replaces in changed.items() if replaces]
+
+
+@reads
+def changes(store: Store, experiment_id: str, judges: Sequence[MlflowJudge]) -> dict[str, bool]:
+    """For each judge that is not registered as it is, whether it would replace an earlier one."""
     stored = {
         name: json.loads(text) for name, text in private.registered_scorers(store, experiment_id).items()
     }
@@ -54,10 +63,7 @@ def register(store: Store, experiment_id: str, judges: Iterable[MlflowJudge]) ->
                     name=name,
                 )
             )
-    changed = [name for name, data in wanted.items() if not _same(stored.get(name, {}), data)]
-    for name in changed:
-        private.register_scorer(store, experiment_id, name, json.dumps(wanted[name]))
-    return [name for name in changed if name in stored]
+    return {name: name in stored for name, data in wanted.items() if not _same(stored.get(name, {}), data)}
 
 
 @reads

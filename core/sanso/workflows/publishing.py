@@ -80,6 +80,12 @@ class Publication:
         judge = self.frozen.judge
         return [MlflowJudge(judge, name, instructions(judge, name)) for name in self.scorers]
 
+    def replaces(self, experiment_id: str) -> list[str]:
+        """The published judges that would get a new version."""
+        return [
+            name for name, old in monitoring.changes(self.store, experiment_id, self.judges).items() if old
+        ]
+
     def publish(self, experiment_id: str) -> Published:
         replaced = monitoring.register(self.store, experiment_id, self.judges)
         return Published(scorers=self.scorers, left_out=self.left_out, replaced=replaced)

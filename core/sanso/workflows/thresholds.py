@@ -9,4 +9,5 @@ from sanso.domain.evaluation import Evaluation
 def check_thresholds(evaluation: Evaluation, at_least: Mapping[str, object]) -> list[Threshold]:
     if at_least:
         evaluation.require_placed()
-    return [check_threshold(evaluation.results, name, least) for name, least in at_least.items()]
+    missing = evaluation.unusable + evaluation.no_text
+    return [check_threshold(evaluation.results, name, least, missing) for name, least in at_least.items()]

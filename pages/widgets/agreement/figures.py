@@ -107,7 +107,10 @@ def held_out(calibration: Calibration) -> None:
         st.info(_("From {n} rated works on, some are held out from tuning.", n=HOLD_OUT_FROM))
         return
     st.caption(
-        _("Nothing was tuned to the held-out works, so they are the fair test. Mind their wide intervals.")
+        _(
+            "Previews, Draft and Improve now leave these works out, so they are the fairer test. "
+            "Mind their wide intervals."
+        )
     )
     view.html(markup.held_out_table(calibration), "held-out")
 

@@ -33,16 +33,16 @@ def draw(annotations: Annotations, rubric: Rubric) -> None:
         data.refresh()
 
     names = [name for name in dict.fromkeys([*annotations.links, *unused]) if name not in rubric.layers]
+    choices = {name: fitting(rubric, annotations.values_of(name)) for name in names}
+    linkable = [name for name in names if choices[name] or name in annotations.links]
     with st.container(horizontal=True, gap="small"):
-        for name in sorted(names[:_MOST_SHOWN]):
+        for name in sorted(linkable[:_MOST_SHOWN]):
             linked = annotations.links.get(name, "")
-            choices = {target.name: target.label for target in fitting(rubric, annotations.values_of(name))}
-            if choices or linked:
-                controls.select(
-                    md(_("Count {name} as", name=name)),
-                    f"link {annotations.run_id} {name}",
-                    {"": _("Nothing")} | choices,
-                    rubric.current_name(linked) or linked,
-                    partial(link, name),
-                    width=260,
-                )
+            controls.select(
+                md(_("Count {name} as", name=name)),
+                f"link {annotations.run_id} {name}",
+                {"": _("Nothing")} | {target.name: target.label for target in choices[name]},
+                rubric.current_name(linked) or linked,
+                partial(link, name),
+                width=260,
+            )

@@ -43,6 +43,12 @@ def _body() -> None:
             _offer_check(check, slot)
     with criteria:
         _criteria(publication, matches)
+        if replaced := publication.replaces(experiment):
+            warning = _(
+                "These get a new version, which any monitoring runs at once: {names}.",
+                names=", ".join(replaced),
+            )
+            st.warning(md(warning))
 
     def publish() -> None:
         done = publication.publish(experiment)

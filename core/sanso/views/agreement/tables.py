@@ -17,7 +17,7 @@ Notes = dict[str, int]
 def titles() -> dict[str, str]:
     return {
         "exact": _("Exact"),
-        "within_one": _("Within one"),
+        "within_one": _("Within one step"),
         "bias": _("Bias"),
         "kappa": _("Kappa"),
         "kendall": _("Kendall"),

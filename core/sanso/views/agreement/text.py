@@ -134,6 +134,8 @@ def entry_verdict(entry: Entry) -> str:
         return ""
     if more := entry.more_ratings:
         return more_ratings(more)
+    if entry.verdict == "unclear" and effect.is_one_sided:
+        return _("People gave nearly every work the same rating, so kappa tells little.")
     return _("Too many verdicts are missing.") if entry.verdict == "unclear" else ""
 
 
@@ -194,7 +196,7 @@ def _outcome(found: Rewording) -> str:
 def _gain(found: Rewording) -> str:
     if not (found.effect and found.effect.n):
         return _(
-            "Its gain is unclear: no work is held out to test it. That takes {n} rated works.",
+            "Its gain is unclear: no held-out work has a rating of it. Rate it on at least {n} works.",
             n=HOLD_OUT_FROM,
         )
     before, after = found.effect.kappas

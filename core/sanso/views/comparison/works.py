@@ -11,7 +11,7 @@ from sanso.base.i18n import _
 from sanso.domain import layers
 from sanso.domain.evaluation import Evaluation, short_names
 from sanso.domain.results import Results
-from sanso.domain.scale import Scale
+from sanso.domain.scale import Labels, Scale
 from sanso.domain.works import Work
 from sanso.views.scores.markdown import markdown_list, markdown_table
 from sanso.views.scores.markup import distribution_bar, out_of, score_chip
@@ -108,7 +108,11 @@ def as_markdown(found: WorksTable) -> str:
 
 def _cell(results: Results, works: Sequence[Work]) -> Markup:
     means = [
-        tag("div", score_chip("quality", scale, scores.item()), muted(out_of(scale)))
+        tag(
+            "div",
+            score_chip("quality", scale, scores.item()),
+            muted("" if isinstance(scale, Labels) else out_of(scale)),
+        )
         if len(scores) == 1  # one score has no distribution
         else tag(
             "div",

@@ -108,7 +108,7 @@ def _agreement(contents: Contents, check: HumanCheck) -> Markup:
         "",
         "n",
         _("Same score"),
-        _("Within one"),
+        _("Within one step"),
         _("Judge minus people"),
         _("Agreement"),
         _("On held-out works"),
