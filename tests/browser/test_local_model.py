@@ -1,5 +1,7 @@
 """A real model's verdict, from the download to the plot."""
 
+import re
+
 from playwright.sync_api import expect
 
 from sanso import api
@@ -19,7 +21,7 @@ def test_a_local_model_gives_a_real_verdict(new_tab, home, store, cli, provider,
         tab.fill("YAML", "quality: {criteria: {clarity: Is the text clear to a reader}}").click("Apply")
         tab.click("Choose a model").click("On this computer").click("Use this model").click("Preview")
         expect(tab.page.get_by_text("Last preview: Calls: ")).to_be_visible(timeout=600_000)
-        expect(tab.page.locator(".js-plotly-plot")).to_contain_text("×1")
+        expect(tab.page.locator(".js-plotly-plot").first).to_contain_text(re.compile(r"[1-5]\.00"))
         expect(tab.page.get_by_text("A plain call and a judge call both work")).to_be_visible(timeout=600_000)
     finally:
         server.stop()

@@ -57,6 +57,8 @@ def test_it_takes_the_parameters_of_a_recorded_openai_call():
     parameters = {
         "temperature": 0.2,
         "top_p": 0.9,
+        "top_k": -1,
+        "min_p": 0.05,
         "max_completion_tokens": 60,
         "seed": 1,
         "stop": "THE END",

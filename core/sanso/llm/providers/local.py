@@ -47,7 +47,15 @@ class LocalProvider:
 
             options = _options(request.question)
             chat = mistralrs.ChatCompletionRequest(messages=request.messages, model="default", **options)
-        except (ImportError, ValueError, TypeError, LookupError, RuntimeError, SansoError) as error:
+        except (
+            ImportError,
+            ValueError,
+            OverflowError,
+            TypeError,
+            LookupError,
+            RuntimeError,
+            SansoError,
+        ) as error:
             message = _("Could not start {model}: {cause}", model=self.model, cause=error)
             raise ProviderError(Trouble.FATAL, message) from None
         try:
@@ -91,6 +99,8 @@ def _options(question: Question) -> dict[str, Any]:
         options["stop_seqs"] = [stop] if isinstance(stop, str) else stop
     if bias := options.pop("logit_bias", None):
         options["logit_bias"] = {int(token): weight for token, weight in dict(bias).items()}
+    if options.get("top_k") in (-1, 0):  # how other servers turn it off
+        del options["top_k"]
     if options.get("reasoning_effort") == "minimal":
         options["reasoning_effort"] = "low"
     schema = _bounded(question.schema) if question.schema else None
