@@ -50,3 +50,8 @@ def test_a_control_that_is_long_gone_has_no_handler(inbox):
     for _ in range(KEPT_DRAWINGS):
         inbox.end_drawing()
     assert done(inbox, {"token": "remove a"}) == [None]
+
+
+def test_a_click_counts_where_the_tail_of_a_double_click_had_landed(inbox):
+    clicks = {"token": "remove a"}, {"token": "remove b", "again": True}, {"token": "remove b"}
+    assert done(inbox, *clicks) == ["removed a", "removed b"]

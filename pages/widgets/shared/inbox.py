@@ -48,11 +48,11 @@ class Inbox:
         for action in sent:
             if action["tab"] != self.tab or action["number"] <= self.applied:
                 continue
-            last, self._last, self.applied = self._last, action, action["number"]
-            token = action["token"]
+            self.applied, token = action["number"], action["token"]
             handler = next((drawing[token] for drawing in self._drawings if token in drawing), None)
-            if last and _repeats(action, last, counts=bool(handler and handler.counts)):
+            if self._last and _repeats(action, self._last, counts=bool(handler and handler.counts)):
                 continue
+            self._last = action
             yield handler, action["value"]
 
 
