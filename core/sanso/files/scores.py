@@ -10,7 +10,7 @@ from sanso.base.i18n import _, ngettext
 from sanso.base.text import storable
 from sanso.domain.ratings import Rating, criterion_named, ends_of, rater_name
 from sanso.domain.rubric import Rubric
-from sanso.domain.rubric.model import MAX_NAME_LENGTH
+from sanso.domain.rubric.parts import MAX_NAME_LENGTH
 from sanso.domain.scale import ONE_TO_FIVE, YES_NO, Range, Scale, Value
 from sanso.domain.verdicts import Verdict
 from sanso.domain.works import Work, as_text

@@ -1,13 +1,13 @@
 """Rubrics: the model, its YAML form, edits, differences and presets."""
 
-from sanso.domain.rubric.model import (
+from sanso.domain.rubric.model import Rubric
+from sanso.domain.rubric.parts import (
     LAYERS,
     Checks,
     Condition,
     ContextField,
     Criterion,
     Layer,
-    Rubric,
     Section,
     layer_title,
     scale_of,

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sanso.base.i18n import _, ngettext
-from sanso.domain.rubric.model import LAYERS, Condition, Rubric, layer_title
+from sanso.domain.rubric.model import Rubric
+from sanso.domain.rubric.parts import LAYERS, Condition, layer_title
 from sanso.domain.rubric.yaml_format import dump
 from sanso.domain.scale import Range, Scale
 from sanso.domain.works import as_text

@@ -4,7 +4,8 @@ from typing import Any
 
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
-from sanso.domain.rubric.model import Layer, Rubric
+from sanso.domain.rubric.model import Rubric
+from sanso.domain.rubric.parts import Layer
 
 Place = tuple[str, ...]
 """The keys that lead to one value of a rubric, such as `("quality", "scale")`."""

@@ -9,7 +9,8 @@ import yaml
 from sanso.base.errors import SansoError
 from sanso.base.formats import FORMAT, require_readable
 from sanso.base.i18n import _
-from sanso.domain.rubric.model import LAYERS, Rubric
+from sanso.domain.rubric.model import Rubric
+from sanso.domain.rubric.parts import LAYERS
 
 MAX_CHARACTERS = 1_000_000
 MAX_DEPTH = 50
