@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from sanso.domain.works import Work
 from sanso.llm import flights
 from tests.support.calls import start
 from tests.support.commands import wait_until
@@ -97,3 +98,13 @@ def test_failing_calls_show_their_cause(provider):
     _plan, job = start(2)
     wait_until(lambda: "1 error: The server rejected the request. (HTTP 400: Odd request)" in job.summary)
     job.abandon()
+
+
+def test_fewer_calls_are_in_flight_when_prompts_are_huge(provider):
+    async def script(_call):
+        await asyncio.sleep(1)
+
+    provider.script = script
+    _plan, job = start([Work("w", "word " * 1_700_000)], 6)
+    assert job.wait(60)
+    assert (job.errors, provider.most_in_flight) == (0, 4)

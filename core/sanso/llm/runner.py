@@ -32,6 +32,8 @@ from sanso.llm.running import RunningBatch
 from sanso.llm.window import Window
 
 CONCURRENCY = 128
+_CHARACTERS_IN_FLIGHT = 32_000_000
+"""Each call holds several copies of its prompt, and evidence can make that megabytes."""
 _LONGEST_RAW = 4000
 _REPLIES_TO_LEARN_FROM = 200
 _WINDOW_SECONDS = 900
@@ -95,7 +97,8 @@ class Runner:
         asked, saved = concurrency or budget.concurrency, saved_concurrency(provider)
         # The saved number holds for all jobs together, and one that was asked for holds for this job.
         capacity = provider.capacity or (None if asked else saved) or math.inf
-        workers = int(min(asked or saved or CONCURRENCY, capacity, len(unpaid)))
+        fitting = 1 + _CHARACTERS_IN_FLIGHT // (1 + max(len(r.subject.text) for r in unpaid.values()))
+        workers = int(min(asked or saved or min(CONCURRENCY, fitting), capacity, len(unpaid)))
         language = current()
 
         def start() -> None:
