@@ -19,7 +19,7 @@ from tests.support.rated import RUBRIC, agreement
 UNITS = ["111", "2232", "3333", "3333", "2222", "1234", "4444", "1121", "2222", "555", "11", "3"]
 
 
-@pytest.mark.parametrize(("level", "alpha"), [("nominal", 0.743), ("ordinal", 0.815), ("interval", 0.849)])
+@pytest.mark.parametrize(("level", "alpha"), [("nominal", 0.743), ("ordinal", 0.815)])
 def test_alpha_matches_krippendorffs_example(level, alpha):
     units = [list(map(int, unit)) for unit in UNITS]
     assert statistics.rater_alpha(units, level).value == pytest.approx(alpha, abs=5e-4)

@@ -7,6 +7,7 @@ from scipy import stats
 
 from sanso.analysis import intervals
 from sanso.base.errors import SansoError
+from sanso.domain.rubric import Rubric
 from sanso.domain.rubric.edits import set_value
 from sanso.views.comparison import charts, markup, works
 from sanso.views.comparison.notes import notes
@@ -252,3 +253,40 @@ def test_the_same_works_under_each_rubric_with_their_references():
         ["w0", "4.00 / 5 (3×1, 5×1)", "2.50 / 5 (2×1, 3×1)"],
         ["◆ w1", "–", "4.00 (1 of 2) / 5 (4×1)"],
     ]
+
+
+def test_the_works_needed_go_by_the_scale_that_moved():
+    criteria = {
+        "voice": "Has it a voice?",
+        "pace": {"text": "Does it move?", "values": {"from": 1, "to": 10}},
+    }
+    rubric = Rubric.from_data({"quality": {"criteria": criteria}})
+    moved = [4, 2, 4, 3, 2, 5, 4, 4]
+
+    def compared(paces):
+        sides = (("a", [3] * 8), ("b", paces))
+        return compare(*(evaluation(n, [{"voice": 3, "pace": p} for p in ps], rubric) for n, ps in sides))
+
+    found = compared(moved)
+    needed, size = intervals.works_needed(intervals.paired(np.full(8, 3), np.array(moved)), 9)
+    assert found.works_needed == needed
+    assert f"about {needed} works per version to show a change of {size:.2f} on the scale" in sentence(found)
+    assert "No mean moved at all" in sentence(compared([3] * 8))
+    assert "A verdict takes at least 6 pairs" in sentence(compared([4, 3, 5, *[None] * 5]))
+
+
+def test_each_version_of_a_pair_is_read_with_its_own_evidence():
+    def side(name, retrieved):
+        inputs = {"question": "When?", "retrieved": retrieved, "tier": "gold"}
+        found = evaluation(name, [{"inputs": inputs, "voice": 3}], inputs=tuple(inputs))
+        works = [replace(work, kinds={"retrieved": "evidence"}) for work in found.works]
+        quoted = found.verdicts.assign(evidence=[(retrieved,)] * len(found.verdicts))
+        return replace(found, works=works, verdicts=quoted)
+
+    found = compare(side("a", "Old timetable"), side("b", "New timetable"))
+    (pair,) = found.pairing.pairs
+    old, new = markup.pair_texts(found, pair, "voice").split("<h5>b</h5>")
+    assert ("<mark>Old timetable" in old, "New timetable" in old) == (True, False)
+    assert ("<mark>New timetable" in new, "Old timetable" in new) == (True, False)
+    inputs = markup.pair_inputs(found, pair)
+    assert (inputs.count("gold"), inputs.count("timetable")) == (1, 0)

@@ -80,7 +80,10 @@ def test_an_edit_stays_within_reach_and_gets_the_judge_just_frozen(tab, server_s
     expect(tab.field("Prompt writer")).to_have_value("Write vividly about {{topic}}.")
     tab.click("Generate and compare").sees("@2 is better than v1")
 
-    tab.click("Edit the prompt").fill("Length limit", "5000")
+    tab.click("Edit the prompt").fill("Length limit", "5000").fill("Its parameters", "temperature 0")
+    expect(tab.button("Generate and compare")).to_be_disabled()
+    tab.fill("Its parameters", "")
+    expect(tab.field("Length limit")).to_have_value("5000")
     expect(tab.scope.locator("ins").last).to_contain_text("5,000")
     tab.click("Generate and compare").sees("Length experiment").sees("went from 200 to 5,000")
 

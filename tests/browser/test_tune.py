@@ -99,6 +99,9 @@ def test_criteria_can_be_added_renamed_moved_and_removed(tune, provider):
         "Length limit in characters", "10"
     )
     tune.sees("0 turned to Yes and 3 to No")
+    tune.fill("Length limit in characters", "ten").sees("must be a whole number")
+    tune.fill("Length limit in characters", "").page.reload()
+    expect(tune.field("Length limit in characters")).to_have_value("")
     assert provider.take() == []
 
 

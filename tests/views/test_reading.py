@@ -2,10 +2,13 @@ import re
 
 import pytest
 
-from sanso.domain.verdicts import Verdict
+from sanso.analysis.health.quotes import ungrounded
+from sanso.domain.results import Results
+from sanso.domain.verdicts import Verdict, to_frame
 from sanso.domain.works import Work, strip_ruby
 from sanso.views.rating.markup import to_rate
 from sanso.views.scores.reading import in_conversation, prose, reasons
+from tests.support.rated import RUBRIC
 
 
 @pytest.mark.parametrize(
@@ -54,3 +57,11 @@ def test_a_rater_reads_the_question_above_the_reply_and_no_hidden_input():
     assert [text in unfolded for text in ("When?", "gold", "Ferries")] == [True, True, False]
     assert [text in shown for text in ("Ferries", "writer-1")] == [True, False]
     assert "When?" not in to_rate(work, {})
+
+
+@pytest.mark.parametrize(("quote", "invented"), [("question: When is it?", False), ("question: Why?", True)])
+def test_the_reader_and_health_agree_on_what_is_invented(quote, invented):
+    work = Work("w", "At nine.", {"question": "When is it?"})
+    verdict = Verdict("w", "quality", "clear", 0, "ok", 3, evidence=(quote,))
+    assert ("not in the text" in reasons([verdict], work.text, inputs=work.inputs)) == invented
+    assert len(list(ungrounded(Results(RUBRIC, [work], to_frame([verdict]))))) == invented

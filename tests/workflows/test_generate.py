@@ -174,3 +174,12 @@ def test_an_added_rows_expected_answer_reaches_neither_writer_nor_judge(store, p
     done = api.generate(run.id, template="Be vivid.", model="openai:/pen", add=tmp_path / "more.csv")
     assert api.judge(done.runs[1], rubric=RUBRIC, model="openai:/j").works == 2
     assert [call.prompt for call in provider.calls if "SECRET" in json.dumps(call.body)] == []
+
+
+def test_check_takes_an_evaluations_own_judge(run, cli, provider, tmp_path):
+    (prompt := tmp_path / "prompt.txt").write_text(VIVID)
+    assert "--check needs --judge" in cli("generate", run.id, "--prompt", prompt, "--check").error
+    assert provider.take() == []
+    judged = api.judge(run.id, rubric=RUBRIC, model="openai:/j")
+    done = cli("generate", judged.run.id, "--prompt", prompt, "--check")
+    assert (done.status, done.json["quality"]["verdict"]) == (0, "better")

@@ -58,7 +58,7 @@ def kappa(
     judge: Scores,
     people: Scores,
     scale: Sequence[int],
-    weights: Literal["linear", "quadratic"] | None = "quadratic",
+    weights: Literal["quadratic"] | None = "quadratic",
 ) -> Statistic:
     """Cohen's weighted kappa (1968), weighted on the whole scale even where a point is unused.
 
@@ -75,7 +75,7 @@ def kappa(
     if len(judge) < FEWEST_FOR_INTERVAL:
         return Statistic(value)
     distance = np.abs(np.subtract.outer(range(len(scale)), range(len(scale)))) / (len(scale) - 1)
-    credit = 1 - {None: distance > 0, "linear": distance, "quadratic": distance**2}[weights]
+    credit = 1 - (distance**2 if weights else distance > 0)
     cells = confusion(judge, people, scale) / len(judge)
     rows, columns = cells.sum(axis=1), cells.sum(axis=0)
     chance = rows @ credit @ columns
@@ -107,7 +107,7 @@ def rank_correlation(judge: Scores, people: Scores, method: Literal["kendall", "
 
 
 def rater_alpha(
-    units: Sequence[Sequence[float]], level: Literal["nominal", "ordinal", "interval"] = "ordinal"
+    units: Sequence[Sequence[float]], level: Literal["nominal", "ordinal"] = "ordinal"
 ) -> Statistic:
     """Krippendorff's alpha (2011). A unit is the ratings that one work got."""
     import krippendorff

@@ -29,6 +29,14 @@ class Trait(NamedTuple):
     label: str | None = None
 
 
+class Needed(NamedTuple):
+    """About so many works a version would show a change of this size."""
+
+    works: int
+    size: float
+    scale: Scale
+
+
 @dataclass(frozen=True, eq=False)
 class Comparison:
     before: Evaluation
@@ -154,10 +162,20 @@ class Comparison:
         """About how many works a version would settle an unclear verdict. None if more would not help."""
         if not (self.can_name_winner and self.overall) or any(c.direction for c in self.overall.values()):
             return None
-        if self.quality.n < intervals.FEWEST:
-            return intervals.FEWEST
-        estimate = intervals.works_needed(self.quality, self.scale.span, self.alpha)
-        return estimate[0] if estimate else None
+        if self.least_needed:
+            return self.least_needed.works
+        counts = [change.n for change in self.overall.values() if change.n]
+        return intervals.FEWEST if min(counts, default=0) < intervals.FEWEST else None
+
+    @cached_property
+    def least_needed(self) -> Needed | None:
+        """On the quality scale that would show a change soonest. None if no scale has a spread to go by."""
+        found = [
+            Needed(*estimate, scale)
+            for scale, change in self.overall.items()
+            if (estimate := intervals.works_needed(change, scale.span, self.alpha))
+        ]
+        return min(found, key=lambda needed: needed.works, default=None)
 
     @cached_property
     def criteria(self) -> dict[str, Interval]:

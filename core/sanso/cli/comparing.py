@@ -89,8 +89,8 @@ def generate(prompt: str | None, add: str | None, check: bool, **given: Any) -> 
 
     RUN is the baseline: a run, or an evaluation whose judge is used again.
     """
-    if check and not given["judge"]:
-        raise SansoError("--check needs --judge.")
+    if check and not (given["judge"] or _has_judge(given["run"])):
+        raise SansoError("--check needs --judge, or an evaluation by Sanso as RUN.")
     if prompt is None and given["max_characters"] is None:
         raise click.UsageError("Give --prompt, --max-characters, or both.")
     done = sanso.generate(**(_prompt(prompt) if prompt else {}), add=add or (), **given)
@@ -131,6 +131,14 @@ def adopt(**given: Any) -> None:
     for warning in left_out:
         say(str(warning.message))
     emit(rubric.to_data(), to_yaml(rubric).rstrip("\n"))
+
+
+def _has_judge(run: str) -> bool:
+    from sanso.workflows.browsing import connect, get_run
+    from sanso.workflows.freezing import judge_to_repeat
+
+    store = connect()
+    return judge_to_repeat(store, get_run(store, run)) is not None
 
 
 def _prompt(argument: str) -> dict[str, Any]:

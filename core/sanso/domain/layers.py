@@ -84,10 +84,6 @@ def bins(scale: Scale) -> list[Bin]:
     ]
 
 
-def count_columns(scale: Scale) -> list[str]:
-    return [each.column for each in bins(scale)]
-
-
 def distribution(grid: pd.DataFrame, scale: Scale = ONE_TO_FIVE) -> pd.DataFrame:
     """How many of each row's scores fall in each of `bins`. A fraction counts at the nearest point.
 

@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from functools import lru_cache
+
+from sanso.domain.works import as_text
 
 Span = tuple[int, int]
 _LONGEST_FOLDED = 200_000  # folding takes forty bytes a character, and evidence can be far longer
@@ -30,6 +33,11 @@ def locate(quote: str, text: str) -> list[Span]:
             if spans:
                 return spans
     return _exactly(quote, text)
+
+
+def input_quoted(quote: str, inputs: Mapping[str, object]) -> str | None:
+    """The input that a quote is from. A judge sees each under its name, and may quote that too."""
+    return next((name for name, value in inputs.items() if locate(quote, f"{name}: {as_text(value)}")), None)
 
 
 def _exactly(quote: str, text: str) -> list[Span]:

@@ -101,8 +101,11 @@ class Work:
 
 def clipped(text: str, length: int) -> str:
     """The start of a text, on one line."""
-    line = " ".join(text[: 5 * length].split())
-    return line[:length] + "…" if len(line) > length else line
+    return shortened(" ".join(text[: 5 * length].split()), length)
+
+
+def shortened(text: str, length: int) -> str:
+    return text[:length].rstrip() + "…" if len(text) > length else text
 
 
 def name_among(names: Collection[str], typed: str) -> str:

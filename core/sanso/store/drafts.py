@@ -131,18 +131,23 @@ class Draft:
         return History(steps, steps[head[0]])
 
 
-def recall(name: str, default: Any = None) -> Any:
-    row = None
+def recall(name: str, default: Any = None, *, user: str = "") -> Any:
+    row, name = None, _name_for(user, name)
     with suppress(SansoError), _database() as database:
         row = database.execute("SELECT value FROM choices WHERE name = ?", (name,)).fetchone()
     return json.loads(row[0]) if row else default
 
 
-def remember(name: str, value: Any) -> None:
+def remember(name: str, value: Any, *, user: str = "") -> None:
     """A choice is a convenience, so a full disk or a damaged file does not stop the page that makes it."""
     if not settings.read_only():
         with suppress(SansoError), _database() as database:
-            database.execute("REPLACE INTO choices VALUES (?, ?)", (name, json.dumps(value)))
+            database.execute("REPLACE INTO choices VALUES (?, ?)", (_name_for(user, name), json.dumps(value)))
+
+
+def _name_for(user: str, name: str) -> str:
+    """Without sign-in it is the bare name, as every release has saved it."""
+    return f"{name} by {user}" if user else name
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Comparing evaluations, and the result as plain data."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -42,6 +42,20 @@ def same_judge(first: Run, second: Run) -> bool:
             return judge_of(first).is_same_as(judge_of(second))
         return "judge" not in first.notes and "judge" not in second.notes
     return False
+
+
+def usual_versions(
+    run: Run, sources: Sequence[Run], evaluations_of: Callable[[Run], list[Run]], preferred: str | None
+) -> list[str]:
+    """The run's evaluation, and the newest other version that the same judge has seen, the older first."""
+    own = sorted(evaluations_of(run), key=lambda evaluation: evaluation.id != preferred)
+    others = [other for other in sources if other.id != run.id and other.kind != "references"]
+    for mine in own:
+        for other in others:
+            for theirs in evaluations_of(other):
+                if same_judge(mine, theirs):
+                    return [mine.id, theirs.id] if run.started < other.started else [theirs.id, mine.id]
+    return [own[0].id if own else run.id]
 
 
 def prompt_versions(store: Store, comparison: Comparison) -> tuple[list[Version], list[Version]]:

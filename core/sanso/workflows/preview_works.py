@@ -1,8 +1,11 @@
 """Which works a preview is judged on."""
 
+from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from sanso.domain.ratings import rating_order
+from sanso.domain.results import Results
 from sanso.domain.works import Work
 from sanso.store import drafts
 from sanso.workflows.annotations import Annotations
@@ -17,8 +20,8 @@ class PreviewChoice(NamedTuple):
     repeats: int = 1
 
 
-def recall_choice(run_id: str) -> PreviewChoice:
-    saved, usual = drafts.recall(f"preview {run_id}", {}), PreviewChoice()
+def recall_choice(run_id: str, user: str) -> PreviewChoice:
+    saved, usual = drafts.recall(f"preview {run_id}", {}, user=user), PreviewChoice()
     return PreviewChoice(
         size=saved.get("count", usual.size),
         picked=tuple(saved.get("picked", ())),
@@ -27,16 +30,29 @@ def recall_choice(run_id: str) -> PreviewChoice:
     )
 
 
-def remember_choice(run_id: str, choice: PreviewChoice) -> None:
+def remember_choice(run_id: str, user: str, choice: PreviewChoice) -> None:
     saved = choice._asdict()
     saved["count"] = saved.pop("size")
-    drafts.remember(f"preview {run_id}", saved)
+    drafts.remember(f"preview {run_id}", saved, user=user)
 
 
 def open_to_tuning(source: Source, annotations: Annotations) -> list[Work]:
     """The run's own works, less those that are held out."""
     held_out, own = annotations.held_out, source.contents.works
     return [work for work in own if work.key not in held_out] or own
+
+
+def without_held_out(results: Results, source: Source, annotations: Annotations) -> Results:
+    """Stored results, as far as they may stand beside the editor."""
+    shown = {work.key for work in open_to_tuning(source, annotations)}
+    held_out = frozenset(work.key for work in source.contents.works) - shown
+    return _without(results, held_out) if held_out else results
+
+
+@lru_cache(maxsize=4)  # results keep their figures, which are slow to work out on every click
+def _without(results: Results, keys: frozenset[str]) -> Results:
+    works = [work for work in results.works if work.key not in keys]
+    return replace(results, works=works, verdicts=results.verdicts[~results.verdicts["work"].isin(keys)])
 
 
 def preview_works(source: Source, annotations: Annotations, choice: PreviewChoice) -> list[Work]:

@@ -39,6 +39,22 @@ def unrated(
     return {name: keys for name, keys in lacking.items() if keys}
 
 
+def done_by(
+    annotations: Annotations, rater: str, rubric: Rubric, works: Sequence[Work], catching_up: Collection[str]
+) -> set[str]:
+    """The works that this person has rated at all, or on every criterion that they are catching up on."""
+    keys = {work.key for work in works}
+    if catching_up:
+        return keys.difference(*unrated(annotations, rater, rubric, works, catching_up).values())
+    return keys & annotations.rated_by(rater)
+
+
+def next_unrated(queue: Sequence[Work], done: Collection[str], position: int, *, go_round: bool) -> int:
+    """The first position after this one with a work to rate. One past the last work if there is none."""
+    ahead = [*range(position + 1, len(queue)), *(range(position + 1) if go_round else ())]
+    return next((index for index in ahead if queue[index].key not in done), len(queue))
+
+
 def still_lacking(
     annotations: Annotations, rater: str, rubric: Rubric, drafted: Rubric, works: Sequence[Work]
 ) -> list[Lack]:

@@ -1,6 +1,6 @@
 """Bringing works in, and getting a run's works ready to judge."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -162,3 +162,25 @@ def record_context(store: Store, source: Source, works: Sequence[Work], values: 
 
 def _as_references(contents: RunContents) -> RunContents:
     return replace(contents, works=[w if w.reference else replace(w, reference=True) for w in contents.works])
+
+
+def add_references(
+    store: Store,
+    source: Source,
+    works: Sequence[Work],
+    experiment: str,
+    context: Mapping[str, str],
+    *,
+    without_ruby: bool = False,
+) -> None:
+    """Import and attach them. What a file says about a work wins over the `context` given for all."""
+    if not works:
+        raise SansoError(_("Paste a text, or upload a file."))
+    filled = [
+        replace(w, inputs={**w.inputs, **{k: v for k, v in context.items() if v and not w.input(k)}})
+        for w in works
+    ]
+    name = _("References: {titles}", titles=", ".join(work.label for work in works[:3]))
+    import_works(
+        store, filled, experiment, name, reference=True, without_ruby=without_ruby, attach_to=source.run.id
+    )

@@ -92,7 +92,7 @@ def _body(runs: Sequence[Run]) -> None:
         baseline, upcoming = _baseline_of(source), _next_version(source.run.id)
         edit = prompt_editor.draw(baseline, upcoming)
     with right:
-        recipe = _recipe(baseline)
+        recipe, problem = _recipe(baseline)
         both = _both(baseline, recipe)
         picked = judges.pick([run], source, "judge-for-new")
         judge = picked[1] if picked else None
@@ -113,14 +113,16 @@ def _body(runs: Sequence[Run]) -> None:
         view.html(text_diff(as_text(typed.template), as_text(generation.template)), "limit-stated")
     if judge:
         _costs(generation, judge_in(judge))
-    _buttons(generation, edit._replace(template=generation.template), upcoming)
+    _buttons(generation, edit._replace(template=generation.template), upcoming, problem)
 
 
-def _buttons(generation: Generation, edit: Edit, upcoming: NextVersion) -> None:
+def _buttons(generation: Generation, edit: Edit, upcoming: NextVersion, problem: str) -> None:
     store, warnings = state.store(), generation.warnings
     warned = bool(warnings) and st.session_state["prompt-warned"] == warnings
 
     def generate() -> None:
+        if problem:  # typed just before the click, when the button was still on
+            raise SansoError(problem)
         versions.check_ready(store, generation)
         if warnings and not warned:
             st.session_state["prompt-warned"] = warnings
@@ -145,7 +147,7 @@ def _buttons(generation: Generation, edit: Edit, upcoming: NextVersion) -> None:
         actions.submit(
             _("Generate anyway") if warned else _("Generate and compare"),
             generate,
-            disabled=not generation.judge or more_inputs.is_drafting(upcoming),
+            disabled=bool(problem) or not generation.judge or more_inputs.is_drafting(upcoming),
         )
         actions.submit(_("Only save"), only_save, type="secondary")
 
@@ -165,7 +167,8 @@ def _baseline_of(source: Source) -> Baseline:
     return _opened(store, source, (store.address, source.run.id, data.epoch()), reference)
 
 
-def _recipe(baseline: Baseline) -> Recipe:
+def _recipe(baseline: Baseline) -> tuple[Recipe, str]:
+    """With what is wrong in it. Raising would make Streamlit forget the fields below, and an upload."""
     known = baseline.recipe
     model = st.text_input(
         _("Model that writes"),
@@ -177,7 +180,12 @@ def _recipe(baseline: Baseline) -> Recipe:
         st.caption(_("The run does not say which model wrote it. Name the same one."))
     written = "\n".join(f"{name}={json.dumps(value)}" for name, value in known.parameters.items())
     text = st.text_area(_("Its parameters"), written, 68, placeholder="temperature=1")
-    return replace(known, model=model.strip() or None, parameters=read_parameters(text.splitlines()))
+    recipe = replace(known, model=model.strip() or None)
+    try:
+        return replace(recipe, parameters=read_parameters(text.splitlines())), ""
+    except SansoError as error:
+        st.error(md(error), icon=":material/error:")
+        return recipe, str(error)
 
 
 def _both(baseline: Baseline, recipe: Recipe) -> bool:

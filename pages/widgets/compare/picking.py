@@ -13,7 +13,7 @@ from sanso.domain.pairing import pairable_fields
 from sanso.domain.runs import Run
 from sanso.domain.works import Work
 from sanso.workflows.browsing import get_run
-from sanso.workflows.comparison import compare_all, same_judge
+from sanso.workflows.comparison import compare_all, usual_versions
 
 MOST = 12
 
@@ -97,16 +97,8 @@ def _label(run: Run) -> str:
 
 
 def _usual(run: Run) -> list[str]:
-    """The run's evaluation, and the newest other version that the same judge has seen, the older first."""
-    own = data.evaluations_of(run)
-    own.sort(key=lambda evaluation: evaluation.id != state.chosen("evaluation"))
-    others = [other for other in data.sources_in(run.experiment_id) if other.id != run.id]
-    for mine in own:
-        for other in others:
-            for theirs in data.evaluations_of(other):
-                if other.kind != "references" and same_judge(mine, theirs):
-                    return [mine.id, theirs.id] if run.started < other.started else [theirs.id, mine.id]
-    return [own[0].id if own else run.id]
+    sources = data.sources_in(run.experiment_id)
+    return usual_versions(run, sources, data.evaluations_of, state.chosen("evaluation"))
 
 
 # A cached comparison holds its evaluations, so their ids cannot come to mean others.

@@ -7,7 +7,6 @@ import streamlit as st
 from pages.widgets.shared import controls, data, frozen, reader, state, view
 from pages.widgets.shared.notices import md
 from sanso.analysis.comparison import Comparison
-from sanso.analysis.differences import seen_by
 from sanso.analysis.intervals import FEWEST
 from sanso.base import i18n
 from sanso.base.i18n import _
@@ -17,7 +16,6 @@ from sanso.domain.prompts import Version
 from sanso.domain.rubric import Layer, layer_title
 from sanso.domain.works import Work
 from sanso.views.comparison import charts, markup, works
-from sanso.views.scores.reading import fields
 from sanso.views.shared.elements import work_name
 from sanso.workflows.browsing import Store
 from sanso.workflows.comparison import prompt_versions
@@ -167,9 +165,9 @@ def _read(comparison: Comparison, pair: Pair, key: str, on_pick: view.Picked) ->
     opened = state.chosen("criterion") or names[0]
     view.html(markup.pair_scores(comparison, pair, opened), f"{key}-scores", on_pick)
     view.html(markup.pair_texts(comparison, pair, opened), f"{key}-texts")
-    if inputs := seen_by(comparison.after.judge, pair.after[0]):
+    if inputs := markup.pair_inputs(comparison, pair):
         with st.expander(_("Inputs")):
-            view.html(fields(inputs), f"{key}-inputs")
+            view.html(inputs, f"{key}-inputs")
 
 
 def _pair_dialog(comparison: Comparison) -> None:

@@ -1,6 +1,7 @@
 """What the probes and the model checks share: which model, how many works, the cost and the button."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -9,11 +10,9 @@ from pages.widgets.shared import actions, controls, data, jobs, model_picker, pa
 from pages.widgets.shared.notices import md
 from sanso.base import settings
 from sanso.base.i18n import _
-from sanso.base.progress import Progress
 from sanso.domain.evaluation import Evaluation
 from sanso.views.health.text import failures
 from sanso.workflows.health import Batch
-from sanso.workflows.spending import usage_text
 
 
 def is_possible(evaluation: Evaluation) -> bool:
@@ -57,17 +56,9 @@ def offer(batch: Batch, row: Any, title: str, label: str, slot: tuple[str, str])
         st.info(_("The calls are under way. The sidebar shows how far they are."))
         return False
 
-    def work(progress: Progress) -> jobs.Finished:
-        calls = batch.run(progress)
-        failed = failures(calls.outcomes, calls.total)
-        return jobs.Finished(failed or usage_text(calls.calls, calls.usage), troubled=bool(failed))
-
-    def start() -> None:
-        paying.require_same_model(batch.provider)
-        jobs.post(title, work, slot=slot)
-
     if (cost := batch.estimate()).calls:
         with row:
+            start = partial(paying.start, title, batch, slot)
             actions.button(label, start, on=[slot, str(batch.provider.identity), cost.calls], type="primary")
             st.markdown(md(f"{cost.text(batch.price)} · {batch.provider.model}"))
     if failed := failures(batch.known(), len(batch.requests)):

@@ -16,7 +16,7 @@ from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work, counted
 from sanso.views.rating import markup as rating
 from sanso.workflows.annotations import Annotations
-from sanso.workflows.rating import shown_to_raters, still_lacking, unrated
+from sanso.workflows.rating import done_by, next_unrated, shown_to_raters, still_lacking
 from sanso.workflows.works import Source
 
 
@@ -47,11 +47,7 @@ class RatingSession:
 
     @property
     def rated(self) -> set[str]:
-        keys = {work.key for work in self.queue}
-        if self.catching_up:
-            lacking = unrated(self.annotations, self.rater, self.rubric, self.queue, self.catching_up)
-            return keys.difference(*lacking.values())
-        return keys & self.annotations.rated_by(self.rater)
+        return done_by(self.annotations, self.rater, self.rubric, self.queue, self.catching_up)
 
     def catch_up(self, names: list[str]) -> None:
         if not set(names) <= self.rubric.criteria.keys():
@@ -80,10 +76,8 @@ class RatingSession:
         self.go(self._unrated_after(position))
 
     def _unrated_after(self, position: int) -> int:
-        rated, count = self.rated, len(self.queue)
         # A criterion may be left out again, so catching up does not go round.
-        ahead = [*range(position + 1, count), *(() if self.catching_up else range(position + 1))]
-        return next((index for index in ahead if self.queue[index].key not in rated), count)
+        return next_unrated(self.queue, self.rated, position, go_round=not self.catching_up)
 
     @property
     def _key(self) -> str:
@@ -93,6 +87,8 @@ class RatingSession:
 def load(source: Source, name: str) -> RatingSession:
     chosen = state.chosen("evaluation") or next((run.id for run in data.evaluations_of(source.run)), None)
     evaluation = data.evaluation(chosen) if chosen else None
+    if evaluation and not evaluation.rubric.criteria:  # such as a notebook's, before its layers are chosen
+        evaluation = None
     return RatingSession(
         source,
         annotation_cache.of(source, whole=False),
@@ -120,7 +116,7 @@ def toolbar(session: RatingSession) -> None:
                 _option(_("Show the judge's scores after each work"), "rate-reveal", True)
             if session.evaluation and session.evaluation.rubric.digest != session.drafted.digest:
                 _option(_("Rate on my draft rubric"), "rate-on-draft", False)
-            if not rater.signed_in():
+            if not state.user():
                 actions.button(_("Rate as someone else"), rater.forget)
 
 

@@ -1,17 +1,14 @@
 """Attaching a run as references, or adding new ones."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from pages.widgets.runs import context, importing, uploading
 from pages.widgets.shared import actions, controls, data, state, view
-from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.rubric import Rubric
 from sanso.domain.works import Work
 from sanso.workflows.browsing import list_reference_runs
-from sanso.workflows.works import Source, attach_only, import_works
+from sanso.workflows.works import Source, add_references, attach_only
 
 
 def draw(source: Source, rubric: Rubric) -> None:
@@ -63,24 +60,8 @@ def _add(source: Source, rubric: Rubric) -> None:
     strip = importing.offer_to_strip_ruby(works)
 
     def add() -> None:
-        if not works:
-            raise SansoError(_("Paste a text, or upload a file."))
-        # What a file says about a work wins over what is typed here for all of them.
-        filled = [
-            replace(w, inputs={**w.inputs, **{k: v for k, v in typed.items() if v and not w.input(k)}})
-            for w in works
-        ]
-        name = _("References: {titles}", titles=", ".join(work.label for work in works[:3]))
         experiment = data.experiments()[source.run.experiment_id]
-        import_works(
-            state.store(),
-            filled,
-            experiment,
-            name,
-            reference=True,
-            without_ruby=strip,
-            attach_to=source.run.id,
-        )
+        add_references(state.store(), source, works, experiment, typed, without_ruby=strip)
         importing.done(len(works))
 
     actions.submit(_("Add"), add, on=controls.openings())

@@ -9,7 +9,7 @@ from pages.widgets.shared import uploads, view
 from pages.widgets.shared.notices import errors_shown, md
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _, ngettext
-from sanso.domain.works import Work, as_text
+from sanso.domain.works import Work, as_text, clipped
 from sanso.views.shared.elements import muted, table
 from sanso.workflows.uploads import SUFFIXES, TEXT_SUFFIXES, MissingField, Upload, fields_of, works_in
 
@@ -34,7 +34,7 @@ def works() -> tuple[list[Work], str]:
 def _choose_and_read(files: Sequence[Upload], key: str) -> list[Work]:
     text = work_id = None
     if found := _fields(files, key):
-        labels = {name: f"{name}: {_opening(example, 40)}" for name, example in found.items()}
+        labels = {name: f"{name}: {clipped(as_text(example), 40)}" for name, example in found.items()}
         left, right = st.columns(2)
         text = left.selectbox(
             _("The text to judge"),
@@ -63,15 +63,8 @@ def _choose_and_read(files: Sequence[Upload], key: str) -> list[Work]:
 
 def _preview(read: Sequence[Work]) -> None:
     st.caption(md(ngettext("{n} work", "{n} works", len(read))))
-    rows = [
-        [work.id or "–", _opening(work.text, 80), muted(", ".join(work.inputs))] for work in read[:_SHOWN]
-    ]
+    rows = [[work.id or "–", clipped(work.text, 80), muted(", ".join(work.inputs))] for work in read[:_SHOWN]]
     view.html(table(["work_id", _("Text"), _("Inputs")], rows), "uploaded-works")
-
-
-def _opening(value: Any, length: int) -> str:
-    text = " ".join(as_text(value)[: 4 * length].split())
-    return text if len(text) <= length else f"{text[:length]}…"
 
 
 @st.cache_resource(ttl=300, max_entries=2, show_spinner=False)

@@ -83,7 +83,7 @@ def resolve_run() -> Run | None:
     store = state.store()
     st.session_state["run"] = None
     linked = state.chosen("run") or state.chosen("evaluation")
-    if run_id := linked or drafting.recall(f"run {store.name}"):
+    if run_id := linked or drafting.recall(f"run {store.name}", user=state.user()):
         try:
             picked = browsing.get_run(store, run_id)
         except NotFound as error:

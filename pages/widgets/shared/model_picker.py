@@ -103,13 +103,13 @@ def choose() -> None:
 
 def use(model: str, parameters: Mapping[str, Any]) -> None:
     st.session_state["model"] = choice = {"model": model, "parameters": dict(parameters)}
-    drafting.remember(f"model {state.store().name}", choice)
+    drafting.remember(f"model {state.store().name}", choice, user=state.user())
 
 
 def _choice() -> dict[str, Any]:
     if not st.session_state.get("model"):
         default: dict[str, Any] = {"model": settings.default_model(), "parameters": {}}
-        remembered = drafting.recall(f"model {state.store().name}", default)
+        remembered = drafting.recall(f"model {state.store().name}", default, user=state.user())
         st.session_state["model"] = remembered if default["model"] in (None, remembered["model"]) else default
     return dict(st.session_state["model"])
 

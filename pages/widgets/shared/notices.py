@@ -8,10 +8,11 @@ from contextlib import contextmanager
 import streamlit as st
 
 from sanso.base.errors import SansoError
+from sanso.base.markdown import INLINE_SYNTAX
 
 _SECONDS = 8
 # No more than is needed, because screen readers get labels with the backslashes in.
-_SYNTAX = re.compile(r"[\\`*\[\]<>$~|&#]|(?<![^\W_])_|_(?![^\W_])|:(?=[^\s/]|//)|(?<=www)\.|^[-+=]|^\d+[.)]")
+_SYNTAX = re.compile(INLINE_SYNTAX + r"|:(?=[^\s/]|//)|(?<=www)\.|^[-+=]|^\d+[.)]")
 # Streamlit turns :name: into an emoji or icon, and -> into an arrow, even when they are escaped.
 _SHORTCODE = re.compile(r"(:(?=[\w/+-]+:)|(?<!\S)(?:<(?=->?\s|=\s)|[->~](?=[->=]\s)))")
 

@@ -1,5 +1,7 @@
 """The last check before a button spends what the page said it would."""
 
+from collections.abc import Hashable
+
 from pages.widgets.shared import data, jobs, state
 from sanso.base.errors import SansoError
 from sanso.base.i18n import _
@@ -15,8 +17,8 @@ def require_same_model(priced: Provider) -> None:
         raise SansoError(_("The judge model has changed. Check the cost, and try again."))
 
 
-def start(title: str, batch: Batch) -> None:
-    """Pay for calls whose replies the page then reads from the cache."""
+def start(title: str, batch: Batch, slot: Hashable = None) -> None:
+    """Pay for calls whose replies the page then reads from the cache, unless `slot` is already at it."""
 
     def work(progress: Progress) -> jobs.Finished:
         calls = batch.run(progress)
@@ -25,5 +27,7 @@ def start(title: str, batch: Batch) -> None:
             message = f"{calls.summary} · {message}"
         return jobs.Finished(message, troubled=bool(calls.errors))
 
+    if slot and jobs.is_running(slot):
+        return
     require_same_model(batch.provider)
-    jobs.post(title, work)
+    jobs.post(title, work, slot)

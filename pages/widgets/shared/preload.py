@@ -13,7 +13,6 @@ _NEEDED_LATER = (
     "sanso.api",
     "scipy.stats",
     "sklearn.metrics",
-    "sklearn.feature_extraction.text",
     "krippendorff",
 )
 

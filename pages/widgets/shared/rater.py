@@ -4,15 +4,11 @@ from urllib.parse import quote, unquote
 
 import streamlit as st
 
-from pages.widgets.shared import actions
+from pages.widgets.shared import actions, state
 from sanso.base.i18n import _
 from sanso.domain.ratings import MAX_RATER, rater_name
 
 _COOKIE, _YEAR = "sanso-rater", 365 * 24 * 3600
-
-
-def signed_in() -> str:
-    return str(st.user.get("email") or st.user.get("sub") or "")[:MAX_RATER]
 
 
 def current() -> str:
@@ -23,7 +19,7 @@ def current() -> str:
             f'<i class="unseen"></i><script>document.cookie = "{cookie}"</script>',
             unsafe_allow_javascript=True,
         )
-    return signed_in() or name
+    return state.user()[:MAX_RATER] or name
 
 
 def ask(button: str) -> None:

@@ -29,7 +29,7 @@ def choose(**values: str | None) -> None:
 def choose_run(run_id: str | None, evaluation_id: str | None = None) -> None:
     st.session_state["chosen"] = {"run": run_id, "evaluation": evaluation_id}
     st.session_state.pop("preview-wanted", None)  # it was meant for the other run's works
-    drafting.remember(f"run {store().name}", run_id)
+    drafting.remember(f"run {store().name}", run_id, user=user())
 
 
 def open_tab(key: str) -> str | None:

@@ -10,6 +10,7 @@ from pages.widgets.shared.notices import md
 from pages.widgets.tune import criteria, empty, values
 from pages.widgets.tune.tune_state import TuneState
 from sanso.base import settings
+from sanso.base.errors import SansoError
 from sanso.base.i18n import _
 from sanso.domain.rubric import LAYERS, Layer, Rubric, edits, layer_title
 from sanso.domain.rubric.edits import Place
@@ -74,19 +75,26 @@ def _general(tune: TuneState) -> None:
     else:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             controls.bound(
-                st.number_input,
+                st.text_input,  # a number box that starts with a value cannot be emptied
                 _("Length limit in characters"),
                 "limit",
-                checks.max_characters,
-                partial(set_check, "max_characters"),
-                min_value=1,
-                step=100,
+                str(checks.max_characters or ""),
+                lambda text: set_check("max_characters", _limit_in(text)),
                 placeholder=_("none"),
             )
             controls.bound(
                 st.checkbox, _("Not empty"), "non-empty", checks.non_empty, partial(set_check, "non_empty")
             )
     _text(tune, ("task",), _("Task: what every judge is told first"))
+
+
+def _limit_in(text: str) -> int | None:
+    digits = text.strip().replace(",", "")
+    if not digits:
+        return None
+    if not (digits.isdecimal() and len(digits) < 10 and int(digits)):
+        raise SansoError(_("The length limit must be a whole number above 0, or empty for none."))
+    return int(digits)
 
 
 def _shared(tune: TuneState, layer: Layer) -> None:

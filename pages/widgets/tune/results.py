@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.widgets.shared import (
     actions,
+    annotation_cache,
     controls,
     data,
     evaluations,
@@ -22,10 +23,12 @@ from pages.widgets.tune.tune_state import TuneState
 from sanso.analysis import shifts
 from sanso.base import settings
 from sanso.base.i18n import _, ngettext
+from sanso.domain.evaluation import Evaluation
 from sanso.domain.results import Results
 from sanso.views.scores.markup import layer_cards
 from sanso.views.shared.elements import join, tag
 from sanso.workflows.preview import request_for
+from sanso.workflows.preview_works import without_held_out
 
 
 def draw(tune: TuneState) -> None:
@@ -106,7 +109,11 @@ def _replay(tune: TuneState, tab: str) -> None:
             width="stretch",
         )
         actions.button(_("End the replay"), lambda: st.session_state.update(replay=False), size="small")
-    _show(tab, before.results, after.results, after.provenance)
+    _show(tab, _open_part(tune, before), _open_part(tune, after), after.provenance)
+
+
+def _open_part(tune: TuneState, evaluation: Evaluation) -> Results:
+    return without_held_out(evaluation.results, tune.source, annotation_cache.at_hand(tune.source))
 
 
 def _invite(tune: TuneState) -> None:
@@ -131,7 +138,12 @@ def _not_started(tune: TuneState, tab: str) -> None:
         if not evaluation.unplaced:
             st.caption(_("These are the run's stored scores. They do not follow the draft."))
             evaluations.describe(evaluation)
-            _show(tab, None, evaluation.results, evaluation.provenance)
+            results = _open_part(tune, evaluation)
+            if held := len(evaluation.works) - len(results.works):
+                st.caption(
+                    ngettext("{n} work is held out from tuning.", "{n} works are held out from tuning.", held)
+                )
+            _show(tab, None, results, evaluation.provenance)
 
 
 def _start_replay() -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets.shared import annotation_cache, controls
+from pages.widgets.shared import annotation_cache, controls, state
 from sanso.base.i18n import _, ngettext
 from sanso.workflows.preview_works import PreviewChoice, open_to_tuning, recall_choice, remember_choice
 from sanso.workflows.works import Source
@@ -13,7 +13,7 @@ from sanso.workflows.works import Source
 
 def choice_for(source: Source) -> PreviewChoice:
     if _key(source) not in st.session_state:
-        st.session_state[_key(source)] = recall_choice(source.run.id)
+        st.session_state[_key(source)] = recall_choice(source.run.id, state.user())
     choice: PreviewChoice = st.session_state[_key(source)]
     return choice
 
@@ -29,7 +29,7 @@ def _options(source: Source, choice: PreviewChoice) -> None:
     def option(widget: Callable[..., Any], label: str, name: str, value: Any, **options: Any) -> None:
         def store(new: Any) -> None:
             st.session_state[_key(source)] = changed = choice_for(source)._replace(**{name: new})
-            remember_choice(source.run.id, changed)
+            remember_choice(source.run.id, state.user(), changed)
 
         controls.bound(widget, label, f"{_key(source)} {name}", value, store, **options)
 

@@ -261,3 +261,12 @@ def test_bad_arguments_are_explained_and_overwrite_nothing(store, cli, tmp_path)
     assert table.read_text() == page.read_text() == "kept"
     with pytest.raises(api.SansoError, match="one of: en, ja"):
         api.report(run.id, output=page, language="fr")
+
+
+def test_a_true_quote_with_credentials_is_not_called_invented(store):
+    work = Work("w", "Open https://bob:pw1@x.example now.", {"question": "Is https://bob:pw2@y.example up?"})
+    found = evaluated(store, [(2, 3)], works=[work])
+    quotes = [(work.text, work.question)] * len(found.verdicts)
+    words = words_of(written(store, replace(found, verdicts=found.verdicts.assign(evidence=quotes))))
+    assert "from question" in words
+    assert not re.search("not in the text(?!,)|pw1|pw2", words)

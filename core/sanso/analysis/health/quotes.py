@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from sanso.analysis.health.finding import CheckResult, Excerpt, Finding, Unchecked, listed, texts_of
 from sanso.base.i18n import _
-from sanso.domain.quotes import locate
+from sanso.domain.quotes import input_quoted, locate
 from sanso.domain.results import Results
-from sanso.domain.works import Work, as_text
+from sanso.domain.works import Work
 
 MISSING_SHARE, MISSING_SHARE_OF_ONE, FEWEST_MISSING = 0.1, 0.25, 3
 
@@ -50,6 +50,4 @@ def ungrounded(results: Results) -> Iterator[CheckResult]:
 
 def _is_in(quote: str, work: Work) -> bool:
     """A quote from the inputs is misplaced, but not invented."""
-    if quote in work.text or locate(quote, work.text):
-        return True
-    return any(locate(quote, f"{name}: {as_text(value)}") for name, value in work.inputs.items())
+    return bool(quote in work.text or locate(quote, work.text) or input_quoted(quote, work.inputs))

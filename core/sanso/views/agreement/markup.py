@@ -15,7 +15,7 @@ from sanso.domain.links import Target, label_of
 from sanso.domain.ratings import Rating, findings, rationale_of
 from sanso.domain.rubric import LAYERS, Rubric, layer_title
 from sanso.domain.verdicts import Verdict
-from sanso.domain.works import Work
+from sanso.domain.works import Work, clipped
 from sanso.views.agreement.tables import (
     Notes,
     false_verdicts,
@@ -28,7 +28,7 @@ from sanso.views.agreement.tables import (
 )
 from sanso.views.agreement.text import estimate_figures, gain_text
 from sanso.views.scores.markup import chip, score_chip
-from sanso.views.scores.reading import prose, reasons
+from sanso.views.scores.reading import in_conversation, reasons
 from sanso.views.shared.elements import badge, join, muted, pick, tag
 
 _OPENING = 90
@@ -132,7 +132,6 @@ def disagreement_cards(pairs: Sequence[RatedWork], calibration: Calibration) -> 
             for name, verdicts in said.items()
         )
         people = (_rating(rating, target) for rating in pair.ratings)
-        opening = " ".join(work.text[: 2 * _OPENING].split())[:_OPENING]
         quotes = [quote for verdicts in said.values() for verdict in verdicts for quote in verdict.evidence]
         cards.append(
             tag(
@@ -141,8 +140,8 @@ def disagreement_cards(pairs: Sequence[RatedWork], calibration: Calibration) -> 
                 tag("div", tag("div", *judge), tag("div", tag("h5", _("People")), *people), css="pair"),
                 tag(
                     "details",
-                    tag("summary", muted(opening + "…" if len(work.text) > _OPENING else opening)),
-                    prose(work.text, quotes),
+                    tag("summary", muted(clipped(work.text, _OPENING))),
+                    in_conversation(work, quotes),
                 ),
                 css="disagreement",
             )

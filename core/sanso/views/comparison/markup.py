@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from markupsafe import Markup
 
 from sanso.analysis.comparison import Comparison
+from sanso.analysis.differences import seen_by
 from sanso.analysis.intervals import Interval
 from sanso.analysis.requirements import Flip
 from sanso.base.i18n import _, ngettext
@@ -15,11 +16,11 @@ from sanso.domain.prompts import Version
 from sanso.domain.rubric import LAYERS, Layer
 from sanso.domain.rubric.diff import Change
 from sanso.domain.scale import Scale
-from sanso.domain.works import Work, count_characters
+from sanso.domain.works import Work, count_characters, shortened
 from sanso.views.comparison import text as words
 from sanso.views.comparison.notes import notes
 from sanso.views.scores.markup import chip
-from sanso.views.scores.reading import prose, reasons
+from sanso.views.scores.reading import fields, in_conversation, placed_inputs, reasons
 from sanso.views.shared import coverage
 from sanso.views.shared.elements import badge, breakable, join, muted, pick, table, tag
 from sanso.views.tuning.markup import change_list, text_diff
@@ -39,17 +40,16 @@ def answer(comparison: Comparison) -> Markup:
 
 def difference_list(comparison: Comparison) -> Markup:
     """How the judges differ. Long lists of pairs are cut."""
-
-    def cut(text: str) -> str:
-        return text if len(text) < 4000 else text[:4000] + "…"
-
     return join(
         change_list([Change(found.summary, found.before, found.after)])
         if found.kind == "rubric"
         else tag(
             "div",
             tag("b", found.summary),
-            _columns(comparison, (tag("p", cut(text) or _("none")) for text in (found.before, found.after))),
+            _columns(
+                comparison,
+                (tag("p", shortened(text, 4000) or _("none")) for text in (found.before, found.after)),
+            ),
             css="change",
         )
         for found in comparison.differences
@@ -133,8 +133,8 @@ def pair_table(comparison: Comparison, rows: slice, current: Pair | None = None)
     return table([_("Pair"), _("Change")], (row(*ranked) for ranked in comparison.ranked_pairs[rows]))
 
 
-def pair_scores(comparison: Comparison, pair: Pair, opened: str | None = None) -> Markup:
-    """A pair's scores on every criterion, with both rationales. `opened` limits those to one criterion."""
+def pair_scores(comparison: Comparison, pair: Pair, opened: str) -> Markup:
+    """A pair's scores on every criterion, with both rationales for the `opened` one."""
     old, new = (
         side.results.cells([w.key for w in works]) for side, works in zip(comparison.sides, pair, strict=True)
     )
@@ -148,10 +148,6 @@ def pair_scores(comparison: Comparison, pair: Pair, opened: str | None = None) -
             "line opened" if name == opened else "line",
         )
         lines[name] = pick(label, scores, css=css, work=pair.after[0].key, criterion=name)
-    if opened is None:
-        return join(
-            tag("div", line, _reasons(comparison, pair, n), css="opened") for n, line in lines.items()
-        )
     layers = [
         [line for n, line in lines.items() if comparison.after.rubric.layers[n] == layer] for layer in LAYERS
     ]
@@ -172,16 +168,31 @@ def pair_scores(comparison: Comparison, pair: Pair, opened: str | None = None) -
 
 
 def pair_texts(comparison: Comparison, pair: Pair, criterion: str | None = None) -> Markup:
-    """The two versions' texts, with the judge's quotes for one criterion marked."""
+    """Each version's text and its own evidence, with the judge's quotes for one criterion marked."""
     names = comparison.earlier_names.get(criterion or "", ""), criterion or ""
 
     def side(index: int, work: Work) -> Markup:
         said = comparison.sides[index].results.cells([work.key])[work.key, names[index]]
         length = ngettext("{n} character", "{n} characters", count_characters(work.text))
         quotes = [quote for verdict in said for quote in verdict.evidence]
-        return tag("p", muted(length)) + prose(work.text, quotes)
+        return tag("p", muted(length)) + in_conversation(work, quotes)
 
     return _columns(comparison, (join(side(index, work) for work in pair[index]) for index in (0, 1)))
+
+
+def pair_inputs(comparison: Comparison, pair: Pair) -> Markup:
+    """What the judges saw besides `pair_texts`: once if it is the same, or else for each version."""
+    old, new = (
+        {
+            name: value
+            for name, value in seen_by(side.judge, works[0]).items()
+            if name not in placed_inputs(works[0])
+        }
+        for side, works in zip(comparison.sides, pair, strict=True)
+    )
+    if old != new:
+        return _columns(comparison, [fields(old), fields(new)])
+    return fields(new) if new else Markup()
 
 
 def prompt_diff(before: Sequence[Version], after: Sequence[Version]) -> Markup:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from sanso.analysis.comparison import Comparison, ComparisonVerdict
 from sanso.analysis.differences import version_fields_seen
-from sanso.analysis.intervals import FEWEST, Interval, works_needed
+from sanso.analysis.intervals import FEWEST, Interval
 from sanso.base.i18n import _, ngettext
-from sanso.base.numbers import two_places
+from sanso.base.numbers import two_places, with_sign
 from sanso.domain.rubric import Layer
 from sanso.domain.scale import YES_NO, Scale
 from sanso.views.shared import coverage
@@ -49,8 +49,7 @@ def level(number: float | None, scale: Scale | None = None) -> str:
 def signed(number: float | None, scale: Scale | None = None) -> str:
     if number is None:
         return "–"
-    size = level(abs(number), scale)
-    return size if size == level(0, scale) else ("+" if number > 0 else "−") + size
+    return with_sign(number, lambda size: level(size, scale))
 
 
 def range_text(change: Interval, scale: Scale | None = None) -> str:
@@ -184,13 +183,13 @@ def on_scale(comparison: Comparison, scale: Scale) -> str:
 
 
 def _what_it_would_take(comparison: Comparison) -> str:
-    if needed := works_needed(comparison.quality, comparison.scale.span, comparison.alpha):
+    if needed := comparison.least_needed:
         return _(
             "It would take about {n:,} works per version to show a change of {size}.",
-            n=needed[0],
-            size=two_places(needed[1]),
+            n=needed.works,
+            size=two_places(needed.size) + on_scale(comparison, needed.scale),
         )
-    if comparison.quality.n >= FEWEST:
+    if not comparison.works_needed:
         return _("No mean moved at all, so more works are unlikely to tell them apart.")
     if comparison.is_paired:
         return _("A verdict takes at least {n} pairs with scores on both sides.", n=FEWEST)

@@ -10,7 +10,7 @@ from sanso.base.errors import redact
 from sanso.base.i18n import _
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.verdicts import Verdict
-from sanso.domain.works import Work
+from sanso.domain.works import Work, shortened
 
 LONGEST_TEXT, LONGEST_RATIONALE, LONGEST_QUOTE, LONGEST_TITLE = 20_000, 900, 240, 200
 MOST_QUOTES = 2
@@ -98,5 +98,4 @@ def with_titles(evaluation: Evaluation) -> Evaluation:
 
 def cut(text: str, limit: int) -> str:
     """At most so many characters, without credentials."""
-    text = redact(text)
-    return text if len(text) <= limit else text[:limit].rstrip() + "…"
+    return shortened(redact(text), limit)

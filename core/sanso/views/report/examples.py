@@ -4,10 +4,11 @@ from collections import defaultdict
 
 from markupsafe import Markup
 
+from sanso.base.errors import redact
 from sanso.base.i18n import _, ngettext
 from sanso.domain.layers import mean_text
 from sanso.domain.verdicts import Verdict, score_of
-from sanso.domain.works import Work
+from sanso.domain.works import Work, as_text
 from sanso.views.comparison.text import signed
 from sanso.views.report import parts
 from sanso.views.report.contents import Contents
@@ -73,6 +74,8 @@ def section(contents: Contents) -> Markup | None:
 def _card(contents: Contents, work: Work, why: list[str]) -> Markup:
     results, disclosure = contents.evaluation.results, contents.disclosure
     cells, row = results.cells([work.key]), results.quality.loc[work.key]
+    # The quotes have lost their credentials, so what they are sought in must too. Neither is printed.
+    searched, inputs = redact(work.text), {name: redact(as_text(v)) for name, v in work.inputs.items()}
     findings: list[Markup] = []
     quotes: list[str] = []
     for caption, name in _telling(contents, work):
@@ -84,7 +87,7 @@ def _card(contents: Contents, work: Work, why: list[str]) -> Markup:
             tag(
                 "div",
                 heading,
-                reasons([said], work.text, inputs=work.inputs) if said else None,
+                reasons([said], searched, inputs=inputs) if said else None,
                 css="finding",
             )
         )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from sanso.base.i18n import _
+from sanso.base.markdown import INLINE_SYNTAX
 from sanso.domain import layers
 from sanso.domain.evaluation import Evaluation
 from sanso.domain.results import Results
@@ -11,7 +12,7 @@ from sanso.domain.rubric import layer_title
 from sanso.views.scores.markup import quality_title, scale_note
 from sanso.views.shared import coverage
 
-_SYNTAX = re.compile(r"[\\`*\[\]<>$~|&#]|(?<![^\W_])_|_(?![^\W_])")
+_SYNTAX = re.compile(INLINE_SYNTAX)
 
 
 def score_tables(evaluation: Evaluation) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from markupsafe import Markup
 
 from sanso.base.i18n import _
-from sanso.domain.quotes import locate
+from sanso.domain.quotes import input_quoted, locate
 from sanso.domain.results import Results
 from sanso.domain.rubric import LAYERS, layer_title
 from sanso.domain.verdicts import Verdict
@@ -91,7 +91,7 @@ def _source_of(quote: str, text: str, inputs: Mapping[str, object]) -> Markup | 
     """Nothing for a quote from the text."""
     if locate(quote, text):
         return None
-    if name := next((name for name, value in inputs.items() if locate(quote, as_text(value))), None):
+    if name := input_quoted(quote, inputs):
         return badge(_("from {input}", input=name))
     return badge("⚠ " + _("not in the text"), "warn")
 
