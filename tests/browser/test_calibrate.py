@@ -60,7 +60,7 @@ def test_a_blind_rating_survives_an_edit_and_a_new_evaluation(tab, new_tab, expe
     other.page.get_by_role("radiogroup", name="clear").get_by_label("3").check()
     other.click("Save").sees("Bo has rated 1 of 3")
 
-    tab.go("Agreement").sees("raters: 2 · ratings: 3").sees("-2.00").sees("Only 1 slip").never_sees(
+    tab.go("Agreement").sees("raters: 2 · ratings: 3").sees("−2.00").sees("Only 1 slip").never_sees(
         "Reworded"
     )
     tab.page.locator("article").filter(has_text="Only 1 slip").get_by_text("Edit criterion").click()

@@ -181,5 +181,5 @@ def test_check_takes_an_evaluations_own_judge(run, cli, provider, tmp_path):
     assert "--check needs --judge" in cli("generate", run.id, "--prompt", prompt, "--check").error
     assert provider.take() == []
     judged = api.judge(run.id, rubric=RUBRIC, model="openai:/j")
-    done = cli("generate", judged.run.id, "--prompt", prompt, "--check")
+    done = cli("generate", judged.run_id, "--prompt", prompt, "--check")
     assert (done.status, done.json["quality"]["verdict"]) == (0, "better")

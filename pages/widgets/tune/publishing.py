@@ -5,7 +5,6 @@ import streamlit as st
 from pages.widgets.shared import actions, controls, data, frozen, jobs, paying, state, view
 from pages.widgets.shared.notices import errors_shown, md, toast
 from sanso.base.i18n import _, ngettext
-from sanso.base.progress import Progress
 from sanso.views.shared.elements import badge, muted, table
 from sanso.workflows.publishing import Match, MatchCheck, Publication
 
@@ -80,17 +79,8 @@ def _criteria(publication: Publication, matches: dict[str, Match]) -> None:
 def _offer_check(check: MatchCheck, slot: tuple[str, ...]) -> None:
     title = _("Check that they score as Sanso does")
 
-    def work(progress: Progress) -> jobs.Finished:
-        matches = check.run(progress)
-        said = " ".join(f"{name}: {match}" for name, match in matches.items())
-        return jobs.Finished(said, troubled=any(match.errors for match in matches.values()))
-
-    def start() -> None:
-        paying.require_same_model(check.batch.provider)
-        jobs.post(title, work, slot)
-
     if (estimate := check.batch.estimate()).calls:
-        actions.button(title, start, on=slot)
+        actions.button(title, lambda: paying.start(title, check.batch, slot), on=slot)
         st.caption(md(estimate.text(check.batch.price)))
 
 

@@ -7,7 +7,8 @@ from markupsafe import Markup
 from sanso.analysis.agreement import Agreement
 from sanso.analysis.effects import Standing
 from sanso.base.i18n import _
-from sanso.views.agreement.text import places, signed, standing_title
+from sanso.base.numbers import with_sign
+from sanso.views.agreement.text import places, standing_title
 from sanso.views.shared.elements import join, table, tag
 
 Notes = dict[str, int]
@@ -81,4 +82,4 @@ def footnotes(notes: Mapping[str, int]) -> Markup:
 def _format(name: str) -> Callable[[float], str]:
     if name in ("exact", "within_one"):
         return "{:.0%}".format
-    return signed if name == "bias" else places
+    return with_sign if name == "bias" else places

@@ -9,7 +9,7 @@ from sanso.analysis.choosing import Entry
 from sanso.analysis.effects import MARGIN, Standing
 from sanso.analysis.improvement import Rewording
 from sanso.base.i18n import _, ngettext
-from sanso.base.numbers import two_places
+from sanso.base.numbers import two_places, with_sign
 from sanso.domain.ratings import HOLD_OUT_FROM
 
 Figures = Mapping[str, Any]
@@ -17,19 +17,15 @@ Figures = Mapping[str, Any]
 
 
 def places(value: float) -> str:
-    return two_places(value).replace("-0.00", "0.00")
-
-
-def signed(value: float) -> str:
-    return f"+{places(value)}" if value >= 0.005 else places(value)
+    return two_places(value).replace("-0.00", "0.00").replace("-", "−")
 
 
 def gain_text(gain: Statistic) -> str:
     if gain.value is None:
         return "–"
     if gain.low is None or gain.high is None:
-        return signed(gain.value)
-    return f"{signed(gain.value)} [{signed(gain.low)}, {signed(gain.high)}]"
+        return with_sign(gain.value)
+    return f"{with_sign(gain.value)} [{with_sign(gain.low)}, {with_sign(gain.high)}]"
 
 
 def standing_title(standing: Standing) -> str:

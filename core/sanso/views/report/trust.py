@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from sanso.analysis.health.finding import ENOUGH_WORKS, listed
 from sanso.base.i18n import _, ngettext
+from sanso.base.numbers import with_sign
 from sanso.domain.links import label_of
 from sanso.domain.ratings import SOUND
 from sanso.views.agreement import text
@@ -119,7 +120,7 @@ def _agreement(contents: Contents, check: HumanCheck) -> Markup:
             f"{criterion['n']:,}",
             share(criterion["exact"]),
             share(criterion["within_one"]),
-            "–" if criterion["bias"] is None else text.signed(criterion["bias"]),
+            "–" if criterion["bias"] is None else with_sign(criterion["bias"]),
             kappa(name, criterion),
             join([kappa(name, held.get(name)), f" (n = {held.get(name, {}).get('n', 0):,})"]),
         ]
