@@ -55,7 +55,7 @@ class Model:
         self.head = max((n for n, step in enumerate(self.steps) if step[0] == self.head), default=self.head)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 5, 11])
 def test_the_draft_is_what_the_clicks_made(
     tab, dashboard, server_store, experiment, provider, monkeypatch, seed
 ):

@@ -30,6 +30,7 @@ function follow(root, { value, receipt }) {
   if (sent?.tab === receipt.tab && sent.number > receipt.applied) return; // drawn before the commit arrived
   const refused = sent && (sent.tab !== receipt.tab || receipt.refused.includes(sent.number));
   root.sent = null;
+  if (refused && sent.tab === receipt.tab) root.refusedText = sent.value.text;
   if (refused && box.value.trim()) {
     root.agreed = value;
     root.classList.toggle("refused", box.value !== value);
@@ -47,6 +48,10 @@ export default function ({ data, parentElement }) {
   root.querySelector("textarea").placeholder = data.placeholder;
   root.querySelector("small").textContent = data.hint;
   follow(root, data);
-  // Streamlit also cleans up between two quick redraws, which must not commit half a sentence.
-  return () => root.isConnected || root.commit();
+  return () => {
+    // Streamlit also cleans up between two quick redraws, which must not commit half a sentence.
+    if (root.isConnected) return;
+    // A refused text is tried again only by the user, or it could come back after an Undo.
+    if (root.querySelector("textarea").value !== root.refusedText) root.commit();
+  };
 }
