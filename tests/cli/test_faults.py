@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from sanso import api
+from sanso.base.formats import FORMAT
 from sanso.domain.rubric import to_yaml
 from sanso.store.runs import get_run, list_runs
 from tests.support.calls import rubric_of
@@ -153,7 +154,7 @@ def test_a_home_that_cannot_be_made_is_named(cli, tmp_path, monkeypatch):
     assert "Set SANSO_HOME to a folder that you can write to." in cli("scores", "0" * 32).error
 
 
-@pytest.mark.parametrize("version", ["2", "1.5"])
+@pytest.mark.parametrize("version", [str(FORMAT + 1), "1.5"])
 def test_a_newer_run_is_refused(store, cli, judging, version):
     run = import_run("e", 1)
     made = cli(*judging(run)).json["run_id"]

@@ -8,6 +8,8 @@ import shutil
 import subprocess
 import time
 from itertools import pairwise
+from types import SimpleNamespace
+from uuid import UUID
 
 import pytest
 
@@ -17,6 +19,7 @@ from sanso.llm import flights
 from sanso.llm.batch import Batch
 from sanso.llm.providers import weights
 from sanso.llm.request import Question, Request, Subject
+from sanso.workflows import live_check
 from sanso.workflows.models import open_provider
 from tests.support import servers
 from tests.support.calls import rubric_of, verdicts
@@ -103,7 +106,9 @@ def test_its_queue_times_nothing_out(monkeypatch):
     assert (job.calls, job.account.guessed.input) == (count, 0)
 
 
-def test_the_live_check_says_what_worked(store, cli):
+def test_the_live_check_says_what_worked(store, cli, monkeypatch):
+    # With a new text each time, whether so small a model finishes its reply is a matter of luck.
+    monkeypatch.setattr(live_check, "uuid", SimpleNamespace(uuid4=lambda: UUID(int=0)))
     cli("price", MODEL, "--input", 1, "--output", 0)
     checked = cli("check-model", MODEL, *(f"--param={name}={value}" for name, value in BRIEF.items()))
     found = checked.json
