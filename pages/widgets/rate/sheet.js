@@ -1,5 +1,4 @@
 // A form of scores or audits from sanso.views.rating. Keys act in the browser, so none waits for the server.
-let sheet = null;
 
 class Sheet {
   constructor(root, data) {
@@ -140,8 +139,15 @@ class Sheet {
   }
 }
 
-document.addEventListener("keydown", (event) => sheet?.form.isConnected && sheet.onKey(event));
+// Streamlit may draw the last form once more before it removes it, so the one on the page is looked up.
+function shown() {
+  const roots = [...document.querySelectorAll(".sanso")].filter((root) => root.sheet);
+  return (roots.find((root) => !root.closest('[data-stale="true"]')) ?? roots[0])?.sheet;
+}
+
+document.addEventListener("keydown", (event) => shown()?.onKey(event));
 document.addEventListener("pointerdown", ({ target }) => {
+  const sheet = target.closest(".sanso")?.sheet;
   if (sheet) sheet.before = target.type === "radio" && target.checked ? target.value : null;
 });
 
@@ -152,7 +158,7 @@ export default function ({ data, parentElement }) {
     root.className = "sanso";
   }
   if (root.sheet?.html !== data.html) root.sheet = new Sheet(root, data);
-  sheet = root.sheet;
+  const { sheet } = root;
   sheet.token = data.token;
   const { tab, applied } = data.receipt;
   if (sheet.sent && (sheet.sent.tab !== tab || sheet.sent.number <= applied)) sheet.sent = null;
