@@ -76,7 +76,7 @@ def test_results_fill_in_while_the_user_types_on(tab, run, provider):
     tab.open(f"tune?run={run.id}").button("Preview").click()
     tab.field(COHERENCE).fill("Half a thought")
     tab.sees("28 of 42 calls")
-    expect(tab.page.locator(".js-plotly-plot")).to_contain_text("×")
+    expect(tab.page.locator(".js-plotly-plot").filter(has_text="×").first).to_be_visible()
     release.set()
     tab.sees("Calls: 42 ")
     expect(tab.field(COHERENCE)).to_have_value("Half a thought")

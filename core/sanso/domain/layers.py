@@ -46,7 +46,7 @@ def score_grid(verdicts: pd.DataFrame, layer: Layer, unordered: Collection[str] 
     return grid.reindex(index=rows["work"].unique(), columns=rows["criterion"].unique())
 
 
-def verdict_counts(verdicts: pd.DataFrame, keys: list[str], names: list[str]) -> dict[str, pd.DataFrame]:
+def verdict_counts(verdicts: pd.DataFrame, keys: list[str], names: list[str]) -> dict[str, Any]:
     """Works × criteria of how many verdicts were `asked` for, `decided`, in error (`errors`) and `zero`."""
     rows, columns = (
         pd.Index(keys).get_indexer(pd.Index(verdicts["work"])),
@@ -61,13 +61,12 @@ def verdict_counts(verdicts: pd.DataFrame, keys: list[str], names: list[str]) ->
     decided, errors = count(status == "ok"), count(status == "error")
     # A cell with no verdict at all is still being judged.
     asked = np.maximum(decided + errors, count(status == "skipped") == 0)
-    counts = {
+    return {
         "asked": asked,
         "decided": decided,
         "errors": errors,
         "zero": count(verdicts["score"].to_numpy() == 0),
     }
-    return {name: pd.DataFrame(cells, index=keys, columns=names) for name, cells in counts.items()}
 
 
 def bins(scale: Scale) -> list[Bin]:
@@ -89,12 +88,14 @@ def distribution(grid: pd.DataFrame, scale: Scale = ONE_TO_FIVE) -> pd.DataFrame
 
     One No among a requirement's repeats makes it a No.
     """
-    scores = grid.to_numpy(dtype=float)
+    counts = count_in_bins(grid.to_numpy(dtype=float), scale)
+    return pd.DataFrame({each.column: count for each, count in counts.items()}, index=grid.index)
+
+
+def count_in_bins(scores: Any, scale: Scale) -> dict[Bin, Any]:
+    """Along an array's last axis."""
     nearest = scores // 1 if scale == YES_NO else scale.position(scores)
-    counts = {
-        each.column: ((each.first <= nearest) & (nearest <= each.last)).sum(axis=1) for each in bins(scale)
-    }
-    return pd.DataFrame(counts, index=grid.index)
+    return {each: ((each.first <= nearest) & (nearest <= each.last)).sum(axis=-1) for each in bins(scale)}
 
 
 def quality_by_work(grid: pd.DataFrame, scale: Scale = ONE_TO_FIVE) -> pd.DataFrame:

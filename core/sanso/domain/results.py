@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -37,6 +37,12 @@ class Results:
     def counted(self) -> list[str]:
         """The keys of the works that figures are over."""
         return [work.key for work in counted(self.works)]
+
+    @cached_property
+    def is_counted(self) -> Any:
+        """The same as a mask of the grids' rows, which is far quicker to select by."""
+        keys = set(self.counted)
+        return np.array([key in keys for key in self.by_key], dtype=bool)
 
     @cached_property
     def grids(self) -> dict[Layer, pd.DataFrame]:
@@ -74,9 +80,8 @@ class Results:
     def outcomes(self) -> pd.DataFrame:
         """Every work × every requirement, as an `Outcome`."""
         names = self.rubric.names("requirement")
-        counts = [
-            self._counts[column].reindex(columns=names).to_numpy() for column in ("asked", "decided", "zero")
-        ]
+        columns = [list(self.rubric.layers).index(name) for name in names]
+        counts = [self._counts[count][:, columns] for count in ("asked", "decided", "zero")]
         decide = np.frompyfunc(lambda a, d, n: YES_NO.outcome(asked=a, decided=d, noes=n), 3, 1)
         return pd.DataFrame(decide(*counts), index=list(self.by_key), columns=names)
 
@@ -89,14 +94,17 @@ class Results:
 
     def coverage(self, names: Iterable[str] | None = None, keys: Iterable[str] | None = None) -> Coverage:
         """Of these criteria on these works. By default, of all criteria on the works that count."""
-        rows = self.counted if keys is None else list(keys)
-        columns = list(self.rubric.layers if names is None else names)
-        return Coverage(
-            *(int(self._counts[count].loc[rows, columns].to_numpy().sum()) for count in Coverage._fields)
-        )
+        rows = self.is_counted if keys is None else np.array([self._rows[key] for key in keys], dtype=int)
+        layered = list(self.rubric.layers)
+        columns = [layered.index(name) for name in (layered if names is None else names)]
+        return Coverage(*(int(self._counts[count][rows][:, columns].sum()) for count in Coverage._fields))
 
     @cached_property
-    def _counts(self) -> dict[str, pd.DataFrame]:
+    def _rows(self) -> dict[str, int]:
+        return {key: row for row, key in enumerate(self.by_key)}
+
+    @cached_property
+    def _counts(self) -> dict[str, Any]:
         return layers.verdict_counts(self.verdicts, list(self.by_key), list(self.rubric.layers))
 
     @cached_property

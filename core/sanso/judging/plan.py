@@ -67,8 +67,9 @@ class Plan:
     ) -> None:
         self.judge, self.works, self.repeats = judge, works, repeats
         rubric = judge.rubric
-        questions = {name: question_for(judge, name) for name in rubric.criteria}
-        choices = {name: judge.input_choice(name) for name in rubric.criteria}
+        asked = rubric.criteria if only is None else {name for _work, name in only}
+        questions = {name: question_for(judge, name) for name in rubric.criteria if name in asked}
+        choices = {name: judge.input_choice(name) for name in questions}
         one_of_each = {choice: name for name, choice in choices.items()}
         self.calls: dict[str, list[Call]] = {}
         for work in works:

@@ -88,7 +88,10 @@ def _without_quality(results: Results, by_work: bool) -> None:
 
 def _recheck(tune: TuneState, table: pd.DataFrame) -> Recheck | None:
     moved = shifts.moved(table, tune.rubric)
-    return None if moved.empty else Recheck(tune.preview(tune.baseline), tune.preview(), moved)
+    # Planning it takes ten prompts for each score, so that waits until the edit itself is judged.
+    if moved.empty or len(tune.preview().outcomes) < len(tune.preview().requests):
+        return None
+    return Recheck(tune.preview(tune.baseline), tune.preview(), moved)
 
 
 def _offer(tune: TuneState, recheck: Recheck) -> None:

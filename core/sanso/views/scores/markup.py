@@ -1,5 +1,6 @@
 """Works × criteria tables, one per layer."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import fmean, mode
 
@@ -47,8 +48,8 @@ def criterion_bar(results: Results, name: str) -> Markup:
     """How many of the works that count got each of a criterion's values. Undecided ones have a piece too."""
     layer, scale = results.rubric.layers[name], results.rubric.scales[name]
     if layer != "requirement":
-        return distribution_bar(layer, scale, results.grids[layer].loc[results.counted, name])
-    found = results.outcomes.loc[results.counted, name].value_counts()
+        return distribution_bar(layer, scale, results.grids[layer][name][results.is_counted])
+    found = Counter(results.outcomes[name].to_numpy()[results.is_counted])
     return _shares([
         ("requirement-yes", _("Yes"), found.get("pass", 0)),
         ("requirement-no", _("No"), found.get("fail", 0)),
@@ -58,11 +59,10 @@ def criterion_bar(results: Results, name: str) -> Markup:
 
 def distribution_bar(layer: Layer, scale: Scale, scores: "pd.Series[float]") -> Markup:
     """How many of the scores fall on each part of the scale."""
-    counts = layers.distribution(scores.to_frame().T, scale).iloc[0]
-    return _shares([
-        (palette.css_class(layer, scale, each.score), each.text, counts[each.column])
-        for each in layers.bins(scale)
-    ])  # fmt: skip
+    counts = layers.count_in_bins(scores.to_numpy(dtype=float), scale)
+    return _shares(
+        [(palette.css_class(layer, scale, each.score), each.text, n) for each, n in counts.items()]
+    )
 
 
 def _shares(pieces: Sequence[tuple[str, str, int]]) -> Markup:

@@ -71,11 +71,11 @@ def _figures(results: Results) -> dict[str, str]:
     figures = {}
     for name in results.rubric.criteria:
         layer = results.rubric.layers[name]
-        scores = results.grids[layer].loc[results.counted, name].dropna()
+        scores = results.grids[layer][name][results.is_counted].dropna()
         if scores.empty:
             continue
         if layer == "requirement":
-            outcomes = results.outcomes.loc[results.counted, name]
+            outcomes = results.outcomes[name].to_numpy()[results.is_counted]
             figures[name] = f"{(outcomes == 'pass').sum():,}/{(outcomes != 'skipped').sum():,}"
         else:
             figures[name] = two_places(scores.mean()) if layer == "quality" else ""
