@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import cached_property
 
 from sanso.base.progress import Progress
 from sanso.domain.judge import Judge
 from sanso.domain.results import Results
-from sanso.domain.rubric.edits import remove_criterion
+from sanso.domain.rubric import Rubric
 from sanso.domain.verdicts import to_frame
 from sanso.domain.works import Work
 from sanso.judging.plan import Only, Plan, skip_reason
@@ -127,5 +127,7 @@ def request_for(judge: Judge, work: Work, name: str) -> tuple[Request, str]:
 
 def judging_only(judge: Judge, names: Collection[str]) -> Judge:
     """The same judge with fewer criteria. Its prompts stay the same, so it shares their verdicts."""
-    others = [name for name in judge.rubric.criteria if name not in names]
-    return replace(judge, rubric=reduce(remove_criterion, others, judge.rubric))
+    data = judge.rubric.to_data()
+    for name in judge.rubric.criteria.keys() - set(names):
+        del data[judge.rubric.layers[name]]["criteria"][name]
+    return replace(judge, rubric=Rubric.from_data(data))
