@@ -1,9 +1,12 @@
 """Real or noise: asking again for the scores that an edit moved."""
 
+from functools import cached_property
+
 import pandas as pd
 
 from sanso.analysis.shifts import Sides
 from sanso.judging.variants import varied_plan
+from sanso.llm.batch import Estimate
 from sanso.workflows.preview import Preview
 
 FRESH_CALLS = 5
@@ -31,3 +34,23 @@ class Recheck(Preview):
     def sides(self) -> Sides:
         """The fresh verdicts alone, before and after."""
         return self._results_of(self._earlier), self.results
+
+
+class RecheckOffer:
+    """Planning takes ten prompts for each score, so until it has begun, the first score stands for all."""
+
+    def __init__(self, before: Preview, after: Preview, moved: pd.DataFrame) -> None:
+        self._sides, self._moved = (before, after), moved
+        self._first = Recheck(before, after, moved.head(1))
+
+    @cached_property
+    def whole(self) -> Recheck:
+        return Recheck(*self._sides, self._moved)
+
+    @property
+    def begun(self) -> Recheck | None:
+        return self.whole if self._first.outcomes else None
+
+    @property
+    def estimate(self) -> Estimate:
+        return self.begun.estimate if self.begun else self._first.estimate.times(len(self._moved))

@@ -16,7 +16,7 @@ from sanso.views.health.text import failures
 from sanso.views.scores import charts as distributions
 from sanso.views.scores.markup import criterion_rows, quality_title
 from sanso.views.tuning import markup, text
-from sanso.workflows.recheck import FRESH_CALLS, Recheck
+from sanso.workflows.recheck import FRESH_CALLS, RecheckOffer
 from sanso.workflows.spending import Budget, spending
 
 CARDS = 10
@@ -36,16 +36,16 @@ def draw(before: Results | None, after: Results, live: TuneState | None = None) 
     if before is None:
         return
     table, unmatched = shifts.shifts(before, after), shifts.unmatched(before, after)
-    recheck = _recheck(live, table) if live else None
-    fresh = recheck.sides if recheck and recheck.outcomes else None
+    offer = _recheck_offer(live, table) if live else None
+    fresh = offer.begun.sides if offer and offer.begun else None
     table = shifts.against_noise(table, after.rubric, fresh)
     with summary:
         st.markdown(f"**{text.headline(table, unmatched)}**")
         with st.container(gap="xsmall"):
             if told := text.noise_tally(table):
                 st.markdown(told)
-            if live and recheck:
-                _offer(live, recheck)
+            if live and offer:
+                _offer(live, offer)
         edited = changes(before.rubric, after.rubric)
         with st.expander(_("What changed")) if len(edited) > 2 else st.container():
             view.html(markup.change_list(edited), "tune-diff")
@@ -86,30 +86,28 @@ def _without_quality(results: Results, by_work: bool) -> None:
         layers.overview(results, list(results.rubric.criteria), "tune")
 
 
-def _recheck(tune: TuneState, table: pd.DataFrame) -> Recheck | None:
+def _recheck_offer(tune: TuneState, table: pd.DataFrame) -> RecheckOffer | None:
     moved = shifts.moved(table, tune.rubric)
-    # Planning it takes ten prompts for each score, so that waits until the edit itself is judged.
-    if moved.empty or len(tune.preview().outcomes) < len(tune.preview().requests):
-        return None
-    return Recheck(tune.preview(tune.baseline), tune.preview(), moved)
+    return None if moved.empty else RecheckOffer(tune.preview(tune.baseline), tune.preview(), moved)
 
 
-def _offer(tune: TuneState, recheck: Recheck) -> None:
-    if failed := failures(recheck.outcomes, len(recheck.requests)):
+def _offer(tune: TuneState, offer: RecheckOffer) -> None:
+    if offer.begun and (failed := failures(offer.begun.outcomes, len(offer.begun.requests))):
         st.error(md(failed))
-    if not recheck.estimate.calls or settings.read_only() or (tune.calls and not tune.calls.done):
+    if settings.read_only() or (tune.calls and not tune.calls.done) or not offer.estimate.calls:
         return
+    provider = tune.preview().provider
 
     def start() -> None:
-        paying.require_same_model(recheck.provider)
+        paying.require_same_model(provider)
         with spending(Budget(resumable=True)):
-            tune.start(recheck)
+            tune.start(offer.whole)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         actions.button(
             _("Repeat what moved"),
             start,
-            on=[tune.history.head.number, str(recheck.provider.identity), recheck.estimate.calls],
+            on=[tune.history.head.number, str(provider.identity), offer.estimate.calls],
             icon=":material/replay:",
             size="small",
             help=_(
@@ -118,4 +116,4 @@ def _offer(tune: TuneState, recheck: Recheck) -> None:
                 n=FRESH_CALLS,
             ),
         )
-        st.caption(md(estimate_text(recheck.estimate)))
+        st.caption(md(estimate_text(offer.estimate)))
